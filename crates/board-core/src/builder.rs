@@ -1,0 +1,137 @@
+//! Putting a board together in code.
+
+use crate::{Board, BoardError, Die, Jump, Kind, Overshoot, Penalty, Settings, Square, Streak};
+
+/// The parts of a board, checked together by [`build`](Self::build).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct BoardBuilder {
+    name: Option<String>,
+    iterations: Option<u64>,
+    settings: Settings,
+    jumps: Vec<(Jump, Option<Kind>)>,
+}
+
+impl Board {
+    /// Begins a board whose last square is `size`, with a d6 and the default rules.
+    ///
+    /// ```
+    /// use board_core::{Board, Jump, Overshoot};
+    ///
+    /// let board = Board::builder(30).ladder(3, 22).snake(27, 1).overshoot(Overshoot::Win).build()?;
+    /// assert_eq!(board.jumps(), [Jump::new(3, 22), Jump::new(27, 1)]);
+    /// assert!(Board::builder(30).snake(4, 20).build().is_err());
+    /// # Ok::<(), board_core::BoardError>(())
+    /// ```
+    pub fn builder(size: u32) -> BoardBuilder {
+        let settings = Settings { size: Some(size), ..Settings::default() };
+        BoardBuilder { name: None, iterations: None, settings, jumps: Vec::new() }
+    }
+
+    /// Begins an edited copy of this board.
+    pub fn edit(&self) -> BoardBuilder {
+        BoardBuilder {
+            name: self.name.clone(),
+            iterations: self.iterations,
+            settings: self.given.clone(),
+            jumps: self.layout.links().iter().map(|link| (link.jump, None)).collect(),
+        }
+    }
+}
+
+impl BoardBuilder {
+    /// Names the board.
+    pub fn name(mut self, name: impl Into<String>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// Adds a ladder, which must go up.
+    pub fn ladder(mut self, foot: u32, top: u32) -> Self {
+        self.jumps.push((Jump::new(foot, top), Some(Kind::Ladder)));
+        self
+    }
+
+    /// Adds a snake, which must go down.
+    pub fn snake(mut self, head: u32, tail: u32) -> Self {
+        self.jumps.push((Jump::new(head, tail), Some(Kind::Snake)));
+        self
+    }
+
+    /// Adds jumps of either direction.
+    pub fn jumps(mut self, jumps: impl IntoIterator<Item = Jump>) -> Self {
+        self.jumps.extend(jumps.into_iter().map(|jump| (jump, None)));
+        self
+    }
+
+    /// Removes the jump that starts on a square, if there is one.
+    pub fn remove(mut self, from: Square) -> Self {
+        self.jumps.retain(|(jump, _)| jump.from != from);
+        self
+    }
+
+    /// Sets where pieces begin.
+    pub fn start(mut self, square: u32) -> Self {
+        self.settings.start = Some(Square(square));
+        self
+    }
+
+    /// Sets the die.
+    pub fn die(mut self, die: Die) -> Self {
+        self.settings.die = Some(die);
+        self
+    }
+
+    /// Sets [`overshoot`](crate::Rules::overshoot).
+    pub fn overshoot(mut self, overshoot: Overshoot) -> Self {
+        self.settings.overshoot = Some(overshoot);
+        self
+    }
+
+    /// Sets [`chain`](crate::Rules::chain).
+    pub fn chain(mut self, chain: bool) -> Self {
+        self.settings.chain = Some(chain);
+        self
+    }
+
+    /// Sets [`again`](crate::Rules::again).
+    pub fn again(mut self, faces: &[u32]) -> Self {
+        self.settings.again = Some(faces.to_vec());
+        self
+    }
+
+    /// Sets [`streak`](crate::Rules::streak).
+    pub fn streak(mut self, limit: u32, then: Penalty) -> Self {
+        self.settings.streak = Some(Some(Streak { limit, then }));
+        self
+    }
+
+    /// Sets [`enter`](crate::Rules::enter).
+    pub fn enter(mut self, faces: &[u32]) -> Self {
+        self.settings.enter = Some(Some(faces.to_vec()));
+        self
+    }
+
+    /// Sets [`enter_on`](crate::Rules::enter_on).
+    pub fn enter_on(mut self, square: u32) -> Self {
+        self.settings.enter_on = Some(Some(Square(square)));
+        self
+    }
+
+    /// Applies every setting that `settings` gives.
+    pub fn settings(mut self, settings: Settings) -> Self {
+        self.settings = settings.or(self.settings);
+        self
+    }
+
+    /// Checks the parts and makes the board.
+    pub fn build(self) -> Result<Board, BoardError> {
+        let mut board = Board::bare(self.settings)?;
+        (board.name, board.iterations) = (self.name, self.iterations);
+        let mut first_fault = None;
+        board.lay(self.jumps.into_iter(), |_, error| {
+            first_fault.get_or_insert(error);
+        });
+        first_fault.map_or(Ok(board), Err)
+    }
+}

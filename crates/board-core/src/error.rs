@@ -1,0 +1,78 @@
+//! What can be wrong with a value or a board. Each message gives the cause, then the remedy.
+
+use thiserror::Error;
+
+use crate::limits::{MAX_DIGITS, MAX_FACES, MAX_SIZE, MAX_STREAK};
+use crate::words::{clipped, grouped};
+use crate::{Jump, Kind, Square};
+
+/// A number, die or rule that cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum ValueError {
+    #[error("`{found}` is not {expected}")]
+    Syntax { found: String, expected: &'static str },
+    #[error(
+        "the number {0} is too large or too long; the limit is {MAX_DIGITS} digits, and 19 for a whole number"
+    )]
+    TooLong(String),
+    #[error("{} is past the limit of {} squares", grouped(*.0), grouped(MAX_SIZE))]
+    PastLastSquare(u64),
+    #[error("the die has no face with a weight above 0; give it at least one")]
+    NoFaces,
+    #[error("a die of {} faces is past the limit of {} faces", grouped(*.0), grouped(MAX_FACES as u64))]
+    TooManyFaces(u64),
+    #[error("the die gives face {0} two weights; keep one")]
+    RepeatedFace(u32),
+    #[error(
+        "the die's chances need a common denominator past the limit of 2^60; use fewer dice or fewer digits"
+    )]
+    WeightsTooFine,
+}
+
+impl ValueError {
+    pub(crate) fn syntax(found: &str, expected: &'static str) -> Self {
+        ValueError::Syntax { found: clipped(found), expected }
+    }
+}
+
+/// Why the parts of a board do not make a board.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum BoardError {
+    #[error("the size is {}; it must be from 1 to the limit of {} squares", grouped(*.0), grouped(MAX_SIZE))]
+    Size(u32),
+    #[error("start {start} is not below the size, {size}; begin on a lower square")]
+    Start { start: Square, size: Square },
+    #[error("{kind} from {} to {} goes {}", jump.from, jump.to, match kind {
+        Kind::Snake => "up; put its head first, or make it a ladder",
+        Kind::Ladder => "down; put its foot first, or make it a snake",
+    })]
+    WrongWay { kind: Kind, jump: Jump },
+    #[error("{jump} starts on square {}; on a board of size {size} a jump starts on 1 to {}", jump.from, size.0 - 1)]
+    StartsOffBoard { jump: Jump, size: Square },
+    #[error("{jump} ends past the last square, {size}; shorten it or raise the size")]
+    EndsOffBoard { jump: Jump, size: Square },
+    #[error("two jumps start on square {}, to {} and to {}; keep one", first.from, first.to, second.to)]
+    TwoJumps { first: Jump, second: Jump },
+    #[error("the jumps {} form a cycle; move one of them, or turn `chain` off", cycle(.0))]
+    Cycle(Vec<Square>),
+    #[error("no jump starts on square {0}, so there is none to remove")]
+    NothingToRemove(Square),
+    #[error("the streak limit is {0}; it must be from 1 to the limit of {MAX_STREAK}")]
+    StreakLimit(u32),
+    #[error("`enter` lists no face, so no piece could move; list one or leave the rule out")]
+    NoEntry,
+    #[error("`enter_on` is {square}; it must be a square up to {size} other than the start")]
+    EnterOn { square: Square, size: Square },
+}
+
+fn cycle(squares: &[Square]) -> String {
+    const SHOWN: usize = 12;
+    let mut names: Vec<String> = squares.iter().take(SHOWN).map(Square::to_string).collect();
+    names.extend((squares.len() > SHOWN).then(|| "…".into()));
+    names.extend(squares.first().map(Square::to_string));
+    names.join(" → ")
+}

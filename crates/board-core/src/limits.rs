@@ -1,0 +1,27 @@
+//! The largest inputs that are accepted. Anything past them is refused before work starts.
+
+/// Squares on a board, and so the highest square, face or jump count.
+pub const MAX_SIZE: u32 = 10_000_000;
+
+/// Faces on a die.
+pub const MAX_FACES: usize = 1_000;
+
+/// The sum of a die's weights as whole numbers in lowest terms. It leaves exact arithmetic room
+/// to work in machine words.
+pub const MAX_TOTAL_WEIGHT: u64 = 1 << 60;
+
+/// Rolls in a streak.
+pub const MAX_STREAK: u32 = 16;
+
+/// Characters in one number.
+pub const MAX_DIGITS: usize = 40;
+
+/// Bytes of text that describe one board. A judge's file may hold any number of boards.
+pub const MAX_BOARD_BYTES: usize = 128 << 20;
+
+/// Positions times faces in a [`Graph`](crate::Graph).
+pub const MAX_MOVES: usize = 200_000_000;
+
+/// Positions partway through a streak in a [`Graph`](crate::Graph). Each costs far more memory
+/// than a square.
+pub const MAX_STREAK_POSITIONS: usize = 20_000_000;

@@ -1,0 +1,72 @@
+//! Numbers as people write them, read exactly.
+
+use num_integer::Integer;
+
+use crate::ValueError;
+use crate::limits::{MAX_DIGITS, MAX_SIZE};
+use crate::words::clipped;
+
+const WHOLE: &str = "a whole number of 0 or more";
+
+/// Reads a whole number, which may be written `25`, `25.0` or `2.5e1`.
+///
+/// ```
+/// assert_eq!(board_core::whole_number("1e6"), Ok(1_000_000));
+/// assert!(board_core::whole_number("2.5").is_err());
+/// ```
+pub fn whole_number(text: &str) -> Result<u64, ValueError> {
+    match decimal(text, WHOLE)? {
+        (whole, 1) => whole.try_into().map_err(|_| ValueError::TooLong(clipped(text))),
+        _ => Err(ValueError::syntax(text, WHOLE)),
+    }
+}
+
+/// Reads a square, a size or a face.
+pub(crate) fn square(text: &str) -> Result<u32, ValueError> {
+    within_board(whole_number(text)?)
+}
+
+pub(crate) fn within_board(number: u64) -> Result<u32, ValueError> {
+    let square = u32::try_from(number).ok().filter(|&square| square <= MAX_SIZE);
+    square.ok_or(ValueError::PastLastSquare(number))
+}
+
+/// Reads `2`, `0.32` or `1/3` as a numerator and a denominator.
+pub(crate) fn weight(text: &str) -> Result<(u128, u128), ValueError> {
+    const WEIGHT: &str = "a weight such as 2, 0.32 or 1/3";
+    let Some((above, below)) = text.split_once('/') else { return decimal(text, WEIGHT) };
+    match (whole_number(above)?, whole_number(below)?) {
+        (_, 0) => Err(ValueError::syntax(text, WEIGHT)),
+        (above, below) => Ok(lowest_terms(above.into(), below.into())),
+    }
+}
+
+fn decimal(text: &str, expected: &'static str) -> Result<(u128, u128), ValueError> {
+    let text = text.trim();
+    if let Ok(whole) = text.parse::<u64>() {
+        return Ok((whole.into(), 1));
+    }
+    let syntax = || ValueError::syntax(text, expected);
+    let too_long = || ValueError::TooLong(clipped(text));
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let all_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    if whole.len() + fraction.len() == 0 || !all_digits(whole) || !all_digits(fraction) {
+        return Err(syntax());
+    }
+    if text.len() > MAX_DIGITS {
+        return Err(too_long());
+    }
+    let digits: u128 = [whole, fraction].concat().parse().map_err(|_| too_long())?;
+    let shift = i64::from(exponent.parse::<i32>().map_err(|_| syntax())?) - fraction.len() as i64;
+    let power = 10u128.checked_pow(shift.unsigned_abs() as u32).ok_or_else(too_long)?;
+    if shift < 0 {
+        return Ok(lowest_terms(digits, power));
+    }
+    Ok((digits.checked_mul(power).ok_or_else(too_long)?, 1))
+}
+
+fn lowest_terms(above: u128, below: u128) -> (u128, u128) {
+    let common = above.gcd(&below);
+    (above / common, below / common)
+}
