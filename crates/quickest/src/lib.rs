@@ -1,0 +1,25 @@
+#![doc = include_str!("../README.md")]
+
+mod route;
+mod small;
+mod stream;
+
+pub use board_core::{self, Board, Progress, Square, Watch};
+use board_core::{Cancelled, ReadError, TooManyMoves};
+pub use route::{Move, Quickest, quickest};
+pub use stream::fewest_rolls_of_each;
+
+/// Why a search has no answer. A board that cannot be won is an answer, not an error.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SearchError {
+    /// A streak rule makes more positions than can be remembered.
+    #[error(transparent)]
+    TooManyMoves(#[from] TooManyMoves),
+    /// A board in a stream is not valid.
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    /// The progress callback asked to stop.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
