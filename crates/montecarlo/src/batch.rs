@@ -1,0 +1,53 @@
+//! Playing one batch of games to its end, round by round.
+
+use crate::kernel::{
+    Counter, Kernel, LANES, STEPS, TURN_CLIMB, TURN_ROLLS, TURN_SLIDE, Throws, totals,
+};
+use crate::longest::LongestTurn;
+use crate::statistics::Tally;
+use crate::{MAX_TURN_ROLLS, SimulationError};
+
+/// Plays `games` games with the throws that `throw` provides, which may also stop the batch.
+/// Fails with `Overflow` if a game outgrows the kernel's counters.
+pub(crate) fn play_batch<C: Counter>(
+    kernel: &Kernel<C>,
+    games: usize,
+    bins: usize,
+    longest: &mut LongestTurn,
+    mut throw: impl FnMut(&mut Throws, u64) -> Result<(), SimulationError>,
+) -> Result<Tally, SimulationError> {
+    let mut tally = Tally { histogram: vec![0; bins], ..Tally::default() };
+    let mut lanes = kernel.lanes(games);
+    let mut throws = [[0; LANES]; STEPS];
+    longest.begin_batch();
+    while tally.games < games as u64 {
+        let under_way: u64 = lanes.counters.iter().map(|counters| counters.0[0].get()).sum();
+        throw(&mut throws, tally.counters[0].sum as u64 + under_way)?;
+        let rows = lanes.rows();
+        let round = kernel.play(&mut lanes, &throws);
+        if !lanes.has_headroom() {
+            return Err(SimulationError::Overflow);
+        }
+
+        let results = lanes.results(&round);
+        tally.games += results.len() as u64;
+        for (own, more) in tally.counters.iter_mut().zip(totals(results, round.maxima)) {
+            own.merge(more);
+        }
+        if let Some(last) = bins.checked_sub(1) {
+            results
+                .iter()
+                .for_each(|result| tally.histogram[last.min(result.0[0].get() as usize)] += 1);
+        }
+        tally.turn_climb = tally.turn_climb.max(round.maxima.0[TURN_CLIMB].get());
+        tally.turn_slide = tally.turn_slide.max(round.maxima.0[TURN_SLIDE].get());
+
+        match round.maxima.0[TURN_ROLLS].get() as usize {
+            rolls if rolls > MAX_TURN_ROLLS => return Err(SimulationError::EndlessTurn),
+            rolls if longest.is_challenged_by(rolls) => longest.replay(rows, &throws, round.played),
+            _ => longest.skip(&throws, lanes.counters.map(|c| c.0[TURN_ROLLS].get() as usize)),
+        }
+    }
+    tally.longest_turn.clone_from(&longest.record);
+    Ok(tally)
+}

@@ -1,0 +1,99 @@
+//! Drawing throws with exactly the die's odds, from 16 random bits each.
+//!
+//! Each throw owns as many of the 16-bit values as fit wholly within its probability. The few
+//! values left over draw again, in proportion to what each throw is still owed.
+
+use board_core::{Die, Seed};
+use multiversion::multiversion;
+use rand::{Rng, RngExt, SeedableRng};
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
+
+pub(crate) type Generator = Xoshiro256PlusPlus;
+
+/// The generator for one of a seed's independent streams.
+pub(crate) fn generator(seed: Seed, stream: u64) -> Generator {
+    Generator::seed_from_u64(SplitMix64::seed_from_u64(seed.0).next_u64() ^ stream)
+}
+
+const LEFT_OVER: u16 = u16::MAX;
+
+/// A loaded die's table is indexed by this many bits, to stay in the first-level cache.
+const TABLE_BITS: u32 = 13;
+
+pub(crate) struct Dice {
+    throws: u16,
+    /// The throw that each value of the top bits stands for; none if all are equally likely.
+    owners: Option<Box<[u16; 1 << TABLE_BITS]>>,
+    /// Running totals of what the throws are still owed.
+    owed: Vec<u128>,
+}
+
+impl Dice {
+    /// Dice for throws of `stride` rolls, whose total weight fits 64 bits.
+    pub fn new(die: &Die, stride: u32) -> Dice {
+        let mut weights = vec![1u128];
+        for _ in 0..stride {
+            let longer =
+                |&so_far: &u128| die.weights().iter().map(move |&(_, w)| so_far * u128::from(w));
+            weights = weights.iter().flat_map(longer).collect();
+        }
+        let (throws, total) = (weights.len() as u16, weights.iter().sum::<u128>());
+        if die.is_uniform() {
+            return Dice { throws, owners: None, owed: (1..=throws.into()).collect() };
+        }
+        let (mut owners, mut owed) = (Box::new([LEFT_OVER; 1 << TABLE_BITS]), Vec::new());
+        let mut taken = 0;
+        for (weight, throw) in weights.into_iter().zip(0..) {
+            let share = ((weight << TABLE_BITS) / total) as usize;
+            owners[taken..][..share].fill(throw);
+            taken += share;
+            owed.push(owed.last().unwrap_or(&0) + (weight << TABLE_BITS) % total);
+        }
+        Dice { throws, owners: Some(owners), owed }
+    }
+
+    /// Fills `throws`, whose length is a multiple of 32.
+    pub fn throw(&self, generator: &mut Generator, throws: &mut [u16]) {
+        draw(self, generator, throws.as_chunks_mut().0);
+    }
+
+    #[cold]
+    fn draw_again(&self, generator: &mut Generator) -> u16 {
+        let drawn = generator.random_range(0..self.owed[self.owed.len() - 1]);
+        self.owed.partition_point(|&owed| owed <= drawn) as u16
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn draw(dice: &Dice, generator: &mut Generator, blocks: &mut [[u16; 32]]) {
+    // A local copy stays in registers.
+    let mut local = generator.clone();
+    for four in blocks.as_flattened_mut().as_chunks_mut::<4>().0 {
+        let word = local.next_u64();
+        *four = [word as u16, (word >> 16) as u16, (word >> 32) as u16, (word >> 48) as u16];
+    }
+    *generator = local;
+
+    let spare = ((1 << 16) % u32::from(dice.throws)) as u16;
+    match &dice.owners {
+        Some(owners) => {
+            for bits in blocks.as_flattened_mut() {
+                *bits = owners[usize::from(*bits >> (16 - TABLE_BITS))];
+            }
+        }
+        // Lemire's multiplication: the low half tells the values that would make a throw too likely.
+        None => {
+            for bits in blocks.as_flattened_mut() {
+                let high = ((u32::from(*bits) * u32::from(dice.throws)) >> 16) as u16;
+                *bits = if bits.wrapping_mul(dice.throws) < spare { LEFT_OVER } else { high };
+            }
+        }
+    }
+    for block in blocks {
+        if block.iter().fold(false, |any, &throw| any | (throw == LEFT_OVER)) {
+            for throw in block.iter_mut().filter(|throw| **throw == LEFT_OVER) {
+                *throw = dice.draw_again(generator);
+            }
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! The inner loop: several games played side by side, with no branch at a turn's or a game's end.
+//!
+//! A game's five counters and its turn's three make one vector. A lookup adds an event's vector,
+//! keeps the running maxima, and resets the counters of whatever ended. Every result is written to
+//! the next free slot, and the slot is kept only if the game was won.
+
+use std::array::from_fn;
+use std::ops::{Add, Mul};
+
+use multiversion::multiversion;
+
+use crate::event::Event;
+use crate::statistics::{GAME_COUNTERS, Totals};
+use crate::table::Table;
+
+/// Games in flight: enough to hide the latency of a lookup.
+pub(crate) const LANES: usize = 8;
+
+/// Lookups in each lane between checks of the counters.
+pub(crate) const STEPS: usize = 256;
+
+pub(crate) const TURN_CLIMB: usize = 5;
+pub(crate) const TURN_SLIDE: usize = 6;
+pub(crate) const TURN_ROLLS: usize = 7;
+
+/// One throw for each lane at each step.
+pub(crate) type Throws = [[u16; LANES]; STEPS];
+
+/// An integer that counters are kept in.
+pub(crate) trait Counter:
+    Copy + Ord + Default + From<i8> + Add<Output = Self> + Send + Sync
+{
+    /// Holds the sum of the squares of a round's results.
+    type Wide: Copy + Default + Add<Output = Self::Wide> + Mul<Output = Self::Wide> + Into<u128>;
+    /// If counters begin a round below this and gain less in it, nothing overflows.
+    const HEADROOM: u64;
+
+    fn narrow(value: u64) -> Self;
+    fn widen(self) -> Self::Wide;
+    fn get(self) -> u64 {
+        self.widen().into() as u64
+    }
+}
+
+impl Counter for i32 {
+    type Wide = u64;
+    const HEADROOM: u64 = 1 << 29;
+
+    fn narrow(value: u64) -> i32 {
+        value as i32
+    }
+
+    #[inline(always)]
+    fn widen(self) -> u64 {
+        (self as u32).into()
+    }
+}
+
+impl Counter for i64 {
+    type Wide = u128;
+    const HEADROOM: u64 = 1 << 61;
+
+    fn narrow(value: u64) -> i64 {
+        value as i64
+    }
+
+    #[inline(always)]
+    fn widen(self) -> u128 {
+        (self as u64).into()
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub(crate) struct Counters<C>(pub [C; 8]);
+
+/// An event, laid out for the loop.
+#[repr(align(128))]
+struct Update<C> {
+    add: Counters<C>,
+    /// Each counter's new value, or a negative number if it runs on.
+    reset: Counters<C>,
+    inner: Counters<C>,
+    won: usize,
+}
+
+/// A table with its events in one width of counter.
+pub(crate) struct Kernel<'a, C> {
+    pub table: &'a Table,
+    updates: Vec<Update<C>>,
+}
+
+/// The games in flight.
+pub(crate) struct Lanes<C> {
+    rows: [u32; LANES],
+    pub counters: [Counters<C>; LANES],
+    /// How many games have yet to begin.
+    waiting: usize,
+    /// The results of the last round, with one slot to spare.
+    results: Vec<Counters<C>>,
+}
+
+/// What happened in one round of `STEPS` lookups in each lane.
+pub(crate) struct Round<C> {
+    pub finished: usize,
+    /// The greatest value of each counter.
+    pub maxima: Counters<C>,
+    /// How many of its throws each lane played before it ran out of games.
+    pub played: [usize; LANES],
+}
+
+impl<'a, C: Counter> Kernel<'a, C> {
+    /// None if a round could overflow these counters.
+    pub fn new(table: &'a Table) -> Option<Self> {
+        let update = |event: &Event| {
+            let vector = |game: Option<[u64; GAME_COUNTERS]>, turn: Option<[u64; 3]>| {
+                let counter = |n: usize| match n.checked_sub(GAME_COUNTERS) {
+                    None => game.map(|game| game[n]),
+                    Some(n) => turn.map(|turn| turn[n]),
+                };
+                Counters(from_fn(|n| counter(n).map_or(C::from(-1), C::narrow)))
+            };
+            event.game.iter().all(|&gain| gain < C::HEADROOM / STEPS as u64).then(|| Update {
+                add: vector(Some(event.game), Some(event.head)),
+                reset: vector(event.won.then_some([0; GAME_COUNTERS]), event.tail),
+                inner: vector(None, Some(event.inner)),
+                won: event.won.into(),
+            })
+        };
+        Some(Kernel { table, updates: table.events().iter().map(update).collect::<Option<_>>()? })
+    }
+
+    /// Lanes that will play exactly `games` games.
+    pub fn lanes(&self, games: usize) -> Lanes<C> {
+        Lanes {
+            rows: from_fn(
+                |lane| if lane < games { self.table.start_row } else { self.table.idle_row },
+            ),
+            counters: [Counters::default(); LANES],
+            waiting: games.saturating_sub(LANES),
+            results: vec![Counters::default(); games.min(LANES * STEPS) + 1],
+        }
+    }
+
+    pub fn play(&self, lanes: &mut Lanes<C>, throws: &Throws) -> Round<C> {
+        play(self, lanes, throws)
+    }
+}
+
+impl<C: Counter> Lanes<C> {
+    /// Where each lane's entries begin in the table.
+    pub fn rows(&self) -> [u32; LANES] {
+        self.rows
+    }
+
+    pub fn has_headroom(&self) -> bool {
+        self.counters.iter().flat_map(|counters| counters.0).all(|c| c.get() < C::HEADROOM)
+    }
+
+    pub fn results(&self, round: &Round<C>) -> &[Counters<C>] {
+        &self.results[..round.finished]
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn play<C: Counter>(kernel: &Kernel<C>, lanes: &mut Lanes<C>, throws: &Throws) -> Round<C> {
+    let (entries, updates, idle_row) =
+        (kernel.table.entries(), &kernel.updates[..], kernel.table.idle_row);
+    let (mut rows, mut counters, results) = (lanes.rows, lanes.counters, &mut lanes.results[..]);
+    let mut played = rows.map(|row| if row == idle_row { 0 } else { STEPS });
+    let (mut finished, mut allowed, mut maxima) = (0, lanes.waiting, Counters::<C>::default());
+    for (step, throws) in throws.iter().enumerate() {
+        for lane in 0..LANES {
+            let entry = entries[rows[lane] as usize + usize::from(throws[lane])];
+            let update = &updates[entry.event as usize];
+            let sums: [C; 8] = from_fn(|n| counters[lane].0[n] + update.add.0[n]);
+            maxima.0 = from_fn(|n| maxima.0[n].max(sums[n].max(update.inner.0[n])));
+            let reset = update.reset.0;
+            counters[lane].0 =
+                from_fn(|n| if reset[n] < C::default() { sums[n] } else { reset[n] });
+            results[finished].0 = sums;
+            finished += update.won;
+            rows[lane] = entry.row;
+            // Games count in the order they begin, so long ones are not under-sampled.
+            if finished > allowed {
+                std::hint::cold_path();
+                (rows[lane], played[lane], allowed) = (idle_row, step + 1, finished);
+            }
+        }
+    }
+    (lanes.rows, lanes.counters, lanes.waiting) = (rows, counters, allowed - finished);
+    Round { finished, maxima, played }
+}
+
+/// The totals of a round's results.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+pub(crate) fn totals<C: Counter>(
+    results: &[Counters<C>],
+    maxima: Counters<C>,
+) -> [Totals; GAME_COUNTERS] {
+    let Some(mut least) = results.first().map(|first| first.0) else { return Default::default() };
+    let (mut sums, mut squares) = ([C::Wide::default(); 8], [C::Wide::default(); 8]);
+    for Counters(result) in results {
+        least = from_fn(|n| least[n].min(result[n]));
+        sums = from_fn(|n| sums[n] + result[n].widen());
+        squares = from_fn(|n| squares[n] + result[n].widen() * result[n].widen());
+    }
+    // An unfinished game's counter may be the maximum, but that game will finish with no less.
+    from_fn(|n| Totals {
+        min: least[n].get(),
+        max: maxima.0[n].get(),
+        sum: sums[n].into(),
+        squares: squares[n].into(),
+    })
+}

@@ -1,0 +1,56 @@
+#![doc = include_str!("../README.md")]
+
+mod batch;
+mod dice;
+mod event;
+mod kernel;
+mod longest;
+mod simulation;
+mod statistics;
+mod table;
+#[cfg(test)]
+mod tests;
+mod trace;
+
+pub use board_core::{self, Board, Progress, Seed, Watch};
+use board_core::{Cancelled, Square, TooManyMoves, grouped, name_squares};
+pub use simulation::Simulation;
+pub use statistics::{Statistics, Summary};
+pub use trace::{TracedRoll, trace};
+
+/// The most rolls that a simulation makes unless it is given another budget.
+pub const MAX_ROLLS: u64 = 1_000_000_000_000_000;
+
+/// The most rolls in one turn. The longest turn is reported roll by roll, so it must be kept.
+pub const MAX_TURN_ROLLS: usize = 10_000_000;
+
+/// Why a simulation has no result.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum SimulationError {
+    #[error("a game may never end: play can get trapped on {}, from where no win is possible", name_squares(.0))]
+    Trap(Vec<Square>),
+    #[error("no games were asked for; ask for 1 or more")]
+    NoGames,
+    #[error("the games need more than the budget of {} rolls", grouped(*.0))]
+    RollBudget(u64),
+    #[error("a turn went past the limit of {} rolls; let fewer faces roll again", grouped(MAX_TURN_ROLLS as u64))]
+    EndlessTurn,
+    #[error("a game's climb or slide is too large to add up")]
+    Overflow,
+    #[error("cannot start the threads: {0}")]
+    Threads(String),
+    #[error(transparent)]
+    TooManyMoves(#[from] TooManyMoves),
+    /// The run was cancelled before its first batch of games had finished.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+/// The positions of a game that is sure to end.
+fn graph_without_traps(board: &Board) -> Result<board_core::Graph, SimulationError> {
+    let graph = board_core::Graph::new(board)?;
+    let traps = graph.traps();
+    if traps.is_empty() { Ok(graph) } else { Err(SimulationError::Trap(traps)) }
+}

@@ -1,0 +1,121 @@
+//! The longest turn, roll by roll.
+//!
+//! The kernel counts only how many rolls a turn has. When a round holds a turn as long as the
+//! record, which soon becomes rare, the round is replayed one roll at a time to read its faces.
+
+use board_core::{Board, Graph, Position};
+
+use crate::kernel::{LANES, STEPS, Throws};
+use crate::statistics::outranks;
+use crate::table::Table;
+
+pub(crate) struct LongestTurn<'a> {
+    board: &'a Board,
+    graph: &'a Graph,
+    table: &'a Table,
+    pub record: Vec<u32>,
+    /// The rolls so far of each lane's turn.
+    open: [Vec<u32>; LANES],
+    /// Replays since the record last changed.
+    futile_replays: usize,
+    /// Whether no turn of the record's length can outrank it.
+    tie_is_futile: bool,
+}
+
+impl<'a> LongestTurn<'a> {
+    pub fn new(board: &'a Board, graph: &'a Graph, table: &'a Table) -> Self {
+        LongestTurn {
+            board,
+            graph,
+            table,
+            record: Vec::new(),
+            open: Default::default(),
+            futile_replays: 0,
+            tie_is_futile: false,
+        }
+    }
+
+    /// Forgets the turns of an abandoned batch, but not the record: its games will be played again.
+    pub fn begin_batch(&mut self) {
+        self.open.iter_mut().for_each(Vec::clear);
+    }
+
+    /// Whether a turn of so many rolls might outrank the record.
+    pub fn is_challenged_by(&self, rolls: usize) -> bool {
+        rolls >= self.record.len() + usize::from(self.tie_is_futile)
+    }
+
+    /// Replays a round that began in `rows`.
+    pub fn replay(&mut self, rows: [u32; LANES], throws: &Throws, played: [usize; LANES]) {
+        let faces = self.board.faces();
+        self.futile_replays += 1;
+        for lane in (0..LANES).filter(|&lane| played[lane] > 0) {
+            let mut position = self.graph.positions()[rows[lane] as usize / self.table.throws];
+            let turn = &mut self.open[lane];
+            for throws in &throws[..played[lane]] {
+                for face in self.table.rolls(throws[lane]).map(|face| faces[face]) {
+                    let step = self.board.roll(position, face);
+                    position = step.next;
+                    turn.push(face.value());
+                    if step.ends_turn {
+                        if outranks(turn, &self.record) {
+                            self.record.clone_from(turn);
+                            (self.futile_replays, self.tie_is_futile) = (0, false);
+                        }
+                        turn.clear();
+                    }
+                    if step.won {
+                        position = Position::on(self.board.start());
+                        break;
+                    }
+                }
+            }
+        }
+        // Where the rules or the board cap a turn's length, ties never become rare. Settle the
+        // matter once the replays have cost as much as settling it does.
+        if self.futile_replays == 1 + self.graph.moves().len() * self.record.len() / (LANES * STEPS)
+        {
+            self.tie_is_futile = !self.tie_can_outrank();
+        }
+    }
+
+    /// Brings the open turns up to date after a round that needed no replay.
+    pub fn skip(&mut self, throws: &Throws, open_rolls: [usize; LANES]) {
+        let faces = self.board.faces();
+        for (lane, (turn, rolls)) in self.open.iter_mut().zip(open_rolls).enumerate() {
+            let kept = rolls.saturating_sub(STEPS * self.table.stride as usize);
+            let latest_first =
+                throws.iter().rev().flat_map(|throws| self.table.rolls(throws[lane]).rev());
+            turn.truncate(kept);
+            turn.extend(latest_first.take(rolls).map(|face| faces[face].value()));
+            turn[kept..].reverse();
+        }
+    }
+
+    /// Whether any turn of the record's length is a greater sequence.
+    fn tie_can_outrank(&self) -> bool {
+        let positions = self.graph.positions();
+        // For each state that a turn may be in, whether it can be there with a greater sequence.
+        let mut ahead: Vec<Option<bool>> =
+            positions.iter().map(|p| (p.streak() == 0).then_some(false)).collect();
+        for (rolled, &recorded) in (1..).zip(&self.record) {
+            let mut next = vec![None; ahead.len()];
+            for (state, was_ahead) in
+                ahead.iter().enumerate().filter_map(|(s, ahead)| Some((s, (*ahead)?)))
+            {
+                for (&face, &to) in self.board.faces().iter().zip(self.graph.successors(state)) {
+                    let is_ahead = was_ahead || face.value() > recorded;
+                    if self.board.roll(positions[state], face).ends_turn {
+                        if is_ahead && rolled == self.record.len() {
+                            return true;
+                        }
+                    } else if is_ahead || face.value() == recorded {
+                        next[to as usize] = next[to as usize].max(Some(is_ahead));
+                    }
+                }
+            }
+            ahead = next;
+        }
+        false
+    }
+}

@@ -1,0 +1,69 @@
+//! One game, told roll by roll.
+
+use board_core::{Board, Jump, Luck, Penalty, Position, Seed, Square};
+use rand::RngExt;
+use serde::Serialize;
+
+use crate::dice::generator;
+use crate::{SimulationError, graph_without_traps};
+
+/// One roll of a traced game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct TracedRoll {
+    /// The turn, counted from 1.
+    pub turn: u64,
+    /// The face rolled.
+    pub roll: u32,
+    /// Where the piece stood.
+    pub from: Square,
+    /// Where the roll landed before any jump, if it landed.
+    pub landed: Option<Square>,
+    /// The snakes and ladders taken, in order.
+    pub jumps: Vec<Jump>,
+    /// The penalty, if the roll completed a streak.
+    pub penalty: Option<Penalty>,
+    /// Where the piece stands afterwards.
+    pub square: Square,
+    /// How the roll is judged.
+    pub luck: Luck,
+}
+
+/// The rolls of one seeded game, made as they are asked for.
+///
+/// ```
+/// use montecarlo::{Board, Seed, trace};
+///
+/// let board = Board::builder(30).ladder(3, 22).build()?;
+/// assert_eq!(trace(&board, Seed(7))?.last().unwrap().square, board.size());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn trace(
+    board: &Board,
+    seed: Seed,
+) -> Result<impl Iterator<Item = TracedRoll>, SimulationError> {
+    graph_without_traps(board)?;
+    let mut generator = generator(seed, 0);
+    let (mut position, mut turn) = (Some(Position::on(board.start())), 1);
+    Ok(std::iter::from_fn(move || {
+        let from = position?;
+        let (drawn, mut passed) = (generator.random_range(0..board.die().total_weight()), 0);
+        let &face = board.faces().iter().find(|face| {
+            passed += face.weight();
+            drawn < passed
+        })?;
+        let step = board.roll(from, face);
+        let roll = TracedRoll {
+            turn,
+            roll: face.value(),
+            from: from.square(),
+            landed: step.landed,
+            jumps: board.jumps_taken(&step).collect(),
+            penalty: step.penalty,
+            square: step.next.square(),
+            luck: step.luck,
+        };
+        (position, turn) = ((!step.won).then_some(step.next), turn + u64::from(step.ends_turn));
+        Some(roll)
+    }))
+}
