@@ -1,0 +1,127 @@
+//! The dense block of a segment's hubs, and its partial LU factorisation.
+
+use std::array::from_fn;
+
+use board_core::Watch;
+use multiversion::multiversion;
+
+use super::Halt;
+use super::kernel::{add_to, combine, zeros};
+use crate::field::Field;
+
+/// A row for each hub; a column for each hub in the same order, then for each way out.
+///
+/// The first rows are the pivots. Once factored, a row's entries left of its diagonal, among the
+/// pivots' columns, are L; a pivot's entries to the right are U, divided by the pivot; and what
+/// is left is the system of the remaining hubs. The diagonal is never read.
+pub(super) struct Front<V> {
+    pub entries: Vec<V>,
+    pub columns: usize,
+    pub pivots: usize,
+    inverses: Vec<V>,
+}
+
+impl<V: Clone> Front<V> {
+    pub fn new(rows: usize, columns: usize, pivots: usize, zero: V) -> Self {
+        Front { entries: vec![zero; rows * columns], columns, pivots, inverses: Vec::new() }
+    }
+
+    pub fn rows(&self) -> std::slice::ChunksExact<'_, V> {
+        self.entries.chunks_exact(self.columns)
+    }
+
+    /// Applies L to the hubs' right-hand sides.
+    #[inline(always)]
+    pub fn forward<F: Field<Value = V>, const W: usize>(&self, field: &F, hubs: &mut [[V; W]]) {
+        for (at, row) in self.rows().enumerate() {
+            let sum = combine(field, &hubs[at], &row[..at.min(self.pivots)], hubs);
+            hubs[at] = match self.inverses.get(at) {
+                Some(inverse) => from_fn(|lane| field.mul(inverse, &sum[lane])),
+                None => sum,
+            };
+        }
+    }
+
+    /// Finds the pivots' values, given those of all later columns.
+    #[inline(always)]
+    pub fn backward<F: Field<Value = V>, const W: usize>(&self, field: &F, values: &mut [[V; W]]) {
+        for (at, row) in self.rows().enumerate().take(self.pivots).rev() {
+            values[at] = combine(field, &values[at], &row[at + 1..], &values[at + 1..]);
+        }
+    }
+
+    /// Passes what arrives at each pivot on to the later columns.
+    pub fn forward_transposed<F: Field<Value = V>>(&self, field: &F, values: &mut [V]) {
+        for (at, row) in self.rows().enumerate().take(self.pivots) {
+            let (earlier, later) = values.split_at_mut(at + 1);
+            for (value, weight) in later.iter_mut().zip(&row[at + 1..]) {
+                add_to(field, value, weight, &earlier[at]);
+            }
+        }
+    }
+
+    /// Finds the pivots' values in the transposed system, given those of the remaining hubs.
+    pub fn backward_transposed<F: Field<Value = V>>(&self, field: &F, hubs: &mut [V]) {
+        for (at, row) in self.rows().enumerate().rev() {
+            if let Some(inverse) = self.inverses.get(at) {
+                hubs[at] = field.mul(inverse, &hubs[at]);
+            }
+            let (earlier, later) = hubs.split_at_mut(at);
+            for (value, weight) in earlier.iter_mut().zip(row).take(self.pivots) {
+                add_to(field, value, weight, &later[0]);
+            }
+        }
+    }
+}
+
+/// Eliminates the pivots, bringing `W` rows at a time up to date.
+#[multiversion(targets("x86_64+avx512f+avx512vl+bmi2", "x86_64+avx2+bmi2"))]
+pub(super) fn factor<F: Field, const W: usize>(
+    field: &F,
+    front: &mut Front<F::Value>,
+    watch: Watch,
+) -> Result<(), Halt> {
+    let (columns, rows, pivots) = (front.columns, front.rows().len(), front.pivots);
+    // U by columns, so that each update reads memory in order. A column's part ends at its diagonal.
+    let upper_start = |column: usize| {
+        let triangle = column.min(pivots);
+        triangle * triangle.saturating_sub(1) / 2 + (column - triangle) * pivots
+    };
+    let mut upper = vec![field.zero(); upper_start(columns)];
+    let mut panel = vec![zeros::<F, W>(field); columns];
+    for (number, block) in front.entries.chunks_mut(W * columns).enumerate() {
+        let first = number * W;
+        if rows > 500 || W == 1 {
+            watch.report("eliminating hubs", (first as u64).pow(2), (rows as u64).pow(2))?;
+        }
+        for (lane, row) in block.chunks_exact(columns).enumerate() {
+            panel.iter_mut().zip(row).for_each(|(lanes, entry)| lanes[lane] = entry.clone());
+        }
+        for column in 1..columns {
+            let above = &upper[upper_start(column)..][..column.min(first).min(pivots)];
+            panel[column] = combine(field, &panel[column], above, &panel);
+        }
+
+        for (lane, pivot) in (first..pivots.min(first + W)).enumerate() {
+            let (left, right) = panel.split_at_mut(pivot + 1);
+            let leaving =
+                right.iter().fold(field.zero(), |sum, lanes| field.add(&sum, &lanes[lane]));
+            let inverse = field.inverse(&leaving).ok_or(Halt::ZeroPivot)?;
+            let below: [_; W] =
+                from_fn(|l| if l > lane { left[pivot][l].clone() } else { field.zero() });
+            for (column, lanes) in (pivot + 1..).zip(right) {
+                let share = field.mul(&inverse, &lanes[lane]);
+                for (entry, weight) in lanes.iter_mut().zip(&below) {
+                    add_to(field, entry, weight, &share);
+                }
+                lanes[lane] = share.clone();
+                upper[upper_start(column) + pivot] = share;
+            }
+            front.inverses.push(inverse);
+        }
+        for (lane, row) in block.chunks_exact_mut(columns).enumerate() {
+            row.iter_mut().zip(&panel).for_each(|(entry, lanes)| *entry = lanes[lane].clone());
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,64 @@
+//! The inner loops: weighted sums of `W` values at a time.
+//!
+//! Every lane is summed in the same order on every CPU and no multiply-add is fused, so floats
+//! come out the same whichever instruction set the callers are compiled for.
+
+use std::array::from_fn;
+
+use crate::field::Field;
+
+/// `sums + Σ weights[n] · term(n)`.
+#[inline(always)]
+pub(super) fn accumulate<'a, F: Field<Value: 'a>, const W: usize>(
+    field: &F,
+    mut sums: [F::Sum; W],
+    mut terms: impl ExactSizeIterator<Item = (&'a F::Value, &'a [F::Value; W])>,
+) -> [F::Value; W] {
+    #[inline(always)]
+    fn add<F: Field, const W: usize>(
+        field: &F,
+        sums: &mut [F::Sum; W],
+        (weight, values): (&F::Value, &[F::Value; W]),
+    ) {
+        for (sum, value) in sums.iter_mut().zip(values) {
+            field.add_product(sum, weight, value);
+        }
+    }
+    while terms.len() > F::MAX_TERMS {
+        for term in terms.by_ref().take(F::MAX_TERMS) {
+            add(field, &mut sums, term);
+        }
+        sums = from_fn(|lane| field.widen(&field.narrow(&sums[lane])));
+    }
+    for term in terms {
+        add(field, &mut sums, term);
+    }
+    from_fn(|lane| field.narrow(&sums[lane]))
+}
+
+/// `start + Σ weights[n] · vectors[n]`.
+#[inline(always)]
+pub(super) fn combine<F: Field, const W: usize>(
+    field: &F,
+    start: &[F::Value; W],
+    weights: &[F::Value],
+    vectors: &[[F::Value; W]],
+) -> [F::Value; W] {
+    accumulate(field, from_fn(|lane| field.widen(&start[lane])), weights.iter().zip(vectors))
+}
+
+/// `target += weight · value`.
+#[inline(always)]
+pub(super) fn add_to<F: Field>(
+    field: &F,
+    target: &mut F::Value,
+    weight: &F::Value,
+    value: &F::Value,
+) {
+    *target = field.add(target, &field.mul(weight, value));
+}
+
+#[inline(always)]
+pub(super) fn zeros<F: Field, const W: usize>(field: &F) -> [F::Value; W] {
+    from_fn(|_| field.zero())
+}

@@ -1,0 +1,104 @@
+//! Gaussian elimination, written once for any [`Field`].
+//!
+//! The system is `d[i] x[i] = b[i] + Σ w[i][j] x[j]` over the transient states, where `d[i]` is
+//! the weight that leaves state `i`. Each pivot is found as the sum of its row's other entries
+//! (Grassmann, Taksar and Heyman), so nothing is ever subtracted and floats keep their digits.
+//!
+//! Most transitions lead to an earlier state. A state that an earlier one leads back to is a *hub*.
+//! Given the hubs' values, all others follow in one *sweep* over the original rows, with no fill,
+//! so only the hubs form a dense *front*. With `m` transitions and `k` hubs, factoring takes
+//! `m k + k³/3` steps and a solve `2 m + k²`.
+//!
+//! Where that is too much, the states are cut into *segments*, each with a small front of its own.
+//! The states that segments share are left for another round, as a smaller system of the same form.
+
+mod front;
+mod kernel;
+mod level;
+mod plan;
+mod segment;
+mod substitution;
+
+use board_core::{Cancelled, Watch};
+
+use crate::field::Field;
+use crate::{Chain, SolveError};
+use level::Level;
+use plan::Plan;
+use segment::{Scratch, Segment};
+use substitution::{reduce, substitute};
+
+/// Why elimination stopped.
+pub(crate) enum Halt {
+    /// A pivot is zero in this field, though never among the fractions.
+    ZeroPivot,
+    Failed(SolveError),
+}
+
+impl From<Cancelled> for Halt {
+    fn from(cancelled: Cancelled) -> Self {
+        Halt::Failed(cancelled.into())
+    }
+}
+
+/// What a factorisation is for, which decides its shape.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    /// How many solves are expected to follow.
+    pub solves: f64,
+    /// The most hubs that one front may hold.
+    pub max_front: usize,
+}
+
+/// A factored system, which serves every right-hand side and the transpose.
+pub(crate) struct Factors<F: Field> {
+    pub field: F,
+    segments: Vec<Segment<F::Value>>,
+}
+
+impl<F: Field> Factors<F> {
+    /// Factors the system over `transient`, working on `W` columns at a time.
+    pub fn new<const W: usize>(
+        field: F,
+        chain: &Chain,
+        weights: &[F::Value],
+        transient: &[u32],
+        budget: Budget,
+        watch: Watch,
+    ) -> Result<Self, Halt> {
+        let mut segments = Vec::new();
+        let mut level = Level::first(chain, weights, transient);
+        let mut scratch = Scratch::<F::Value, W>::new(transient.len());
+        while !level.states.is_empty() {
+            let plan = Plan::best(&level, budget).map_err(Halt::Failed)?;
+            let mut rest = level::Rows::default();
+            for range in plan.segments() {
+                watch.report("eliminating", range.start as u64, level.states.len() as u64)?;
+                let mut segment = Segment::gather(&field, &level, &plan, range, &mut scratch)?;
+                segment.eliminate(&field, &mut scratch, &mut rest, watch)?;
+                segments.push(segment);
+            }
+            level = level.followed_by(rest);
+        }
+        Ok(Factors { field, segments })
+    }
+
+    /// Turns `W` right-hand sides, indexed by state, into their solutions. Entries of states
+    /// outside the system are left alone.
+    pub fn solve<const W: usize>(&self, vector: &mut [[F::Value; W]]) {
+        let mut local = Vec::new();
+        self.segments.iter().for_each(|s| reduce(&self.field, s, vector, &mut local));
+        self.segments.iter().rev().for_each(|s| substitute(&self.field, s, vector, &mut local));
+    }
+
+    /// Like [`solve`](Self::solve), for the transposed system.
+    pub fn solve_transposed(&self, vector: &mut [F::Value]) {
+        self.segments.iter().for_each(|s| s.reduce_transposed(&self.field, vector));
+        self.segments.iter().rev().for_each(|s| s.substitute_transposed(&self.field, vector));
+    }
+
+    /// The multiplications in one solve.
+    pub fn solve_cost(&self) -> usize {
+        self.segments.iter().map(Segment::solve_cost).sum()
+    }
+}

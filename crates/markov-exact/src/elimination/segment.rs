@@ -1,0 +1,204 @@
+//! A run of states that is eliminated as a unit: swept rows and a front.
+//!
+//! A segment numbers its own states: the swept ones, the inner hubs, the shared hubs, the exit,
+//! and then the outside states that it leads to. All but the swept are the front's columns.
+
+use std::array::from_fn;
+use std::ops::Range;
+
+use board_core::Watch;
+use multiversion::multiversion;
+
+use super::Halt;
+use super::front::{self, Front};
+use super::kernel::{accumulate, zeros};
+use super::level::{EXIT, Level, Rows};
+use super::plan::{Plan, Role};
+use crate::field::Field;
+
+const UNNUMBERED: u32 = u32::MAX;
+
+/// Working memory that one segment after another uses.
+pub(super) struct Scratch<V, const W: usize> {
+    numbers: Vec<u32>,
+    panel: Vec<[V; W]>,
+}
+
+impl<V, const W: usize> Scratch<V, W> {
+    pub fn new(places: usize) -> Self {
+        Scratch { numbers: vec![UNNUMBERED; places], panel: Vec::new() }
+    }
+}
+
+pub(super) struct Segment<V> {
+    /// The chain's state for each of the segment's numbers.
+    pub states: Vec<u32>,
+    /// A row for each swept state, divided by its pivot, and then for each hub.
+    first: Vec<u32>,
+    targets: Vec<u32>,
+    weights: Vec<V>,
+    /// The inverse pivot of each swept state.
+    pub inverses: Vec<V>,
+    pub front: Front<V>,
+}
+
+impl<V: Clone + PartialEq> Segment<V> {
+    /// Copies the rows at `places` into the segment's own numbering.
+    pub fn gather<F: Field<Value = V>, const W: usize>(
+        field: &F,
+        level: &Level<V>,
+        plan: &Plan,
+        places: Range<usize>,
+        scratch: &mut Scratch<V, W>,
+    ) -> Result<Self, Halt> {
+        let with = |role| places.clone().filter(move |&place| plan.role(place) == role);
+        let mut order: Vec<u32> = Vec::with_capacity(places.len() + 64);
+        order.extend(with(Role::Swept).map(|place| place as u32));
+        let swept = order.len();
+        order.extend(with(Role::Inner).map(|place| place as u32));
+        let pivots = order.len() - swept;
+        order.extend(with(Role::Shared).map(|place| place as u32));
+        let numbers = &mut scratch.numbers;
+        order.iter().zip(0..).for_each(|(&place, number)| numbers[place as usize] = number);
+        order.push(EXIT);
+
+        let entries = places.clone().map(|place| level.row(place).len()).sum();
+        let (mut targets, mut weights) = (Vec::with_capacity(entries), Vec::with_capacity(entries));
+        let (mut first, mut inverses) =
+            (Vec::with_capacity(order.len()), Vec::with_capacity(swept));
+        // Neighbours mostly have the same pivot, and inverting one is slow.
+        let mut last_pivot = (field.one(), field.one());
+        for row in 0..places.len() {
+            let (place, start) = (order[row], targets.len());
+            first.push(start as u32);
+            let mut leaving = field.zero();
+            // In reverse, the value that a sweep has only just found is needed last.
+            for (to, weight) in level.row(place as usize).rev().filter(|&(to, _)| to != place) {
+                targets.push(match numbers.get_mut(to as usize) {
+                    None => places.len() as u32,
+                    Some(number) if *number == UNNUMBERED => {
+                        *number = order.len() as u32;
+                        order.push(to);
+                        *number
+                    }
+                    Some(number) => *number,
+                });
+                leaving = field.add(&leaving, weight);
+                weights.push(weight.clone());
+            }
+            if row < swept {
+                if leaving != last_pivot.0 {
+                    last_pivot = (leaving.clone(), field.inverse(&leaving).ok_or(Halt::ZeroPivot)?);
+                }
+                weights[start..].iter_mut().for_each(|w| *w = field.mul(w, &last_pivot.1));
+                inverses.push(last_pivot.1.clone());
+            }
+        }
+        first.push(targets.len() as u32);
+
+        for place in order.iter_mut().filter(|place| **place != EXIT) {
+            numbers[*place as usize] = UNNUMBERED;
+            *place = level.states[*place as usize];
+        }
+        let front = Front::new(places.len() - swept, order.len() - swept, pivots, field.zero());
+        Ok(Segment { states: order, first, targets, weights, inverses, front })
+    }
+
+    /// Fills the front with the hubs' rows as they are once the swept states are gone, factors
+    /// it, and adds the shared hubs' rows to `rest`.
+    pub fn eliminate<F: Field<Value = V>, const W: usize>(
+        &mut self,
+        field: &F,
+        scratch: &mut Scratch<V, W>,
+        rest: &mut Rows<V>,
+        watch: Watch,
+    ) -> Result<(), Halt> {
+        if self.hubs().is_empty() {
+            return Ok(());
+        }
+        fill_front(field, self, &mut scratch.panel, watch)?;
+        front::factor::<F, W>(field, &mut self.front, watch)?;
+        let states = &self.states[self.swept()..];
+        let pivots = self.front.pivots;
+        for (&state, row) in states.iter().zip(self.front.rows()).skip(pivots) {
+            let entries = states.iter().zip(row).skip(pivots);
+            let entries = entries.filter(|&(&to, weight)| to != state && !field.is_zero(weight));
+            rest.push(state, entries.map(|(&to, weight)| (to, weight.clone())));
+        }
+        Ok(())
+    }
+
+    pub fn swept(&self) -> usize {
+        self.inverses.len()
+    }
+
+    pub fn hubs(&self) -> Range<usize> {
+        self.swept()..self.first.len() - 1
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> impl ExactSizeIterator<Item = (usize, &V)> {
+        let span = self.first[row] as usize..self.first[row + 1] as usize;
+        self.targets[span.clone()].iter().map(|&to| to as usize).zip(&self.weights[span])
+    }
+
+    /// `start` plus a row's weighted sum of `values`.
+    #[inline(always)]
+    pub fn apply<F: Field<Value = V>, const W: usize>(
+        &self,
+        field: &F,
+        row: usize,
+        start: [F::Sum; W],
+        values: &[[V; W]],
+    ) -> [V; W] {
+        accumulate(field, start, self.row(row).map(|(to, weight)| (weight, &values[to])))
+    }
+
+    pub fn solve_cost(&self) -> usize {
+        2 * self.targets.len()
+            + self.front.pivots * (self.hubs().len() + self.front.columns - self.front.pivots)
+    }
+}
+
+/// Sweeps with `W` of the columns set to one and the rest to zero, and reads off the hubs' rows.
+#[multiversion(targets("x86_64+avx512f+avx512vl+bmi2", "x86_64+avx2+bmi2"))]
+fn fill_front<F: Field, const W: usize>(
+    field: &F,
+    segment: &mut Segment<F::Value>,
+    panel: &mut Vec<[F::Value; W]>,
+    watch: Watch,
+) -> Result<(), Halt> {
+    let (swept, width) = (segment.swept(), segment.front.columns);
+    // A sweep finds only zeros before the first row that leads to one of its columns.
+    let mut columns: Vec<(usize, usize)> = (0..width).map(|column| (swept, column)).collect();
+    for row in (0..swept).rev() {
+        segment
+            .row(row)
+            .filter(|&(to, _)| to >= swept)
+            .for_each(|(to, _)| columns[to - swept].0 = row);
+    }
+    columns.sort_unstable_by(|a, b| b.cmp(a));
+
+    panel.clear();
+    panel.resize(segment.states.len(), zeros(field));
+    for (number, group) in columns.chunks(W).enumerate() {
+        if segment.targets.len() > 100_000 || W == 1 {
+            watch.report("sweeping", (number * W) as u64, width as u64)?;
+        }
+        for (lane, &(_, column)) in group.iter().enumerate() {
+            panel[swept + column][lane] = field.one();
+        }
+        let nothing = || from_fn(|_| field.widen(&field.zero()));
+        for row in group[group.len() - 1].0..swept {
+            panel[row] = segment.apply(field, row, nothing(), panel);
+        }
+        for hub in segment.hubs() {
+            let entries = segment.apply(field, hub, nothing(), panel);
+            for (entry, &(_, column)) in entries.into_iter().zip(group) {
+                segment.front.entries[(hub - swept) * width + column] = entry;
+            }
+        }
+        group.iter().for_each(|&(_, column)| panel[swept + column] = zeros(field));
+    }
+    Ok(())
+}

@@ -1,0 +1,51 @@
+//! Why a chain could not be built or solved.
+
+use board_core::{Cancelled, TooManyMoves, grouped};
+use num_rational::BigRational;
+use thiserror::Error;
+
+use crate::{MAX_DENSE_STATES, MAX_EXACT_STATES, MAX_STATES};
+
+/// Why transitions do not make a chain, or amounts a reward.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum ChainError {
+    #[error("the probabilities out of state {state} add up to {sum}, not 1")]
+    RowSum { state: usize, sum: BigRational },
+    #[error("the transition from {from} to {to} has the negative probability {probability}")]
+    NegativeProbability { from: usize, to: usize, probability: BigRational },
+    #[error("state {0} is past the limit of {max} states; number them from 0", max = grouped(MAX_STATES as u64))]
+    TooManyStates(usize),
+    #[error("over their common denominator, the rewards have a numerator of 2^60 or more")]
+    RewardTooLarge,
+}
+
+/// Why a question about a chain has no answer.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum SolveError {
+    #[error("the chain has no state {0}")]
+    NoSuchState(usize),
+    #[error("state {0} is not absorbing")]
+    NotAbsorbing(usize),
+    #[error("the reward was made for another chain")]
+    ForeignReward,
+    #[error("{} states are past the limit of {} for exact fractions", grouped(*.0 as u64), grouped(MAX_EXACT_STATES as u64))]
+    TooManyStates(usize),
+    #[error(
+        "long loops tie {} states together, past the limit of {} that can be eliminated at once",
+        grouped(*.0 as u64),
+        grouped(MAX_DENSE_STATES as u64)
+    )]
+    TooEntangled(usize),
+    #[error("the chain is too entangled to eliminate, and iteration does not settle on its answer")]
+    Unsettled,
+    #[error("the answer is beyond the range of floating point (about 1e308)")]
+    BeyondFloats,
+    #[error(transparent)]
+    TooManyMoves(#[from] TooManyMoves),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}

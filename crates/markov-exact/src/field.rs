@@ -1,0 +1,124 @@
+//! The arithmetic that elimination needs, and its two plain forms: floats and fractions.
+
+use std::marker::PhantomData;
+
+use num_rational::BigRational;
+use num_traits::{NumRef, ToPrimitive, Zero};
+
+/// A field, with sums of products that may put off their reduction. Elimination never subtracts.
+pub(crate) trait Field {
+    type Value: Clone + PartialEq;
+    type Sum;
+
+    /// How many products a `Sum` can take before it must be narrowed.
+    const MAX_TERMS: usize;
+
+    fn zero(&self) -> Self::Value;
+    fn one(&self) -> Self::Value;
+    fn is_zero(&self, value: &Self::Value) -> bool;
+    fn add(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
+    /// None if `value` cannot serve as a pivot.
+    fn inverse(&self, value: &Self::Value) -> Option<Self::Value>;
+
+    fn widen(&self, value: &Self::Value) -> Self::Sum;
+    fn product(&self, a: &Self::Value, b: &Self::Value) -> Self::Sum;
+    fn add_product(&self, sum: &mut Self::Sum, a: &Self::Value, b: &Self::Value);
+    fn narrow(&self, sum: &Self::Sum) -> Self::Value;
+
+    #[inline(always)]
+    fn mul(&self, a: &Self::Value, b: &Self::Value) -> Self::Value {
+        self.narrow(&self.product(a, b))
+    }
+}
+
+/// A number type whose own operators are the field's.
+pub(crate) trait Real: NumRef + Clone {
+    fn whole(number: i64) -> Self;
+    fn fraction(fraction: &BigRational) -> Self;
+    fn can_pivot(&self) -> bool;
+}
+
+impl Real for f64 {
+    #[inline]
+    fn whole(number: i64) -> f64 {
+        number as f64
+    }
+
+    fn fraction(fraction: &BigRational) -> f64 {
+        fraction.to_f64().unwrap_or(f64::NAN)
+    }
+
+    fn can_pivot(&self) -> bool {
+        self.is_normal()
+    }
+}
+
+impl Real for BigRational {
+    fn whole(number: i64) -> Self {
+        BigRational::from_integer(number.into())
+    }
+
+    fn fraction(fraction: &BigRational) -> Self {
+        fraction.clone()
+    }
+
+    fn can_pivot(&self) -> bool {
+        !self.is_zero()
+    }
+}
+
+pub(crate) struct Plain<T>(pub PhantomData<T>);
+
+impl<T: Real> Field for Plain<T> {
+    type Value = T;
+    type Sum = T;
+
+    const MAX_TERMS: usize = usize::MAX;
+
+    #[inline(always)]
+    fn zero(&self) -> T {
+        T::zero()
+    }
+
+    fn one(&self) -> T {
+        T::one()
+    }
+
+    #[inline(always)]
+    fn is_zero(&self, value: &T) -> bool {
+        value.is_zero()
+    }
+
+    #[inline(always)]
+    fn add(&self, a: &T, b: &T) -> T {
+        a.clone() + b
+    }
+
+    fn inverse(&self, value: &T) -> Option<T> {
+        value.can_pivot().then(|| T::one() / value)
+    }
+
+    #[inline(always)]
+    fn widen(&self, value: &T) -> T {
+        value.clone()
+    }
+
+    #[inline(always)]
+    fn product(&self, a: &T, b: &T) -> T {
+        a.clone() * b
+    }
+
+    #[inline(always)]
+    fn add_product(&self, sum: &mut T, a: &T, b: &T) {
+        // A fraction is reduced after every operation, even one that adds nothing.
+        if std::mem::needs_drop::<T>() && (a.is_zero() || b.is_zero()) {
+            return;
+        }
+        *sum = self.product(a, b) + &*sum;
+    }
+
+    #[inline(always)]
+    fn narrow(&self, sum: &T) -> T {
+        sum.clone()
+    }
+}

@@ -1,0 +1,150 @@
+//! A result that is exact, approximate or infinite.
+
+use std::fmt;
+use std::num::NonZeroU64;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::{Signed, ToPrimitive, Zero};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+/// The fraction `numerator/denominator`.
+///
+/// # Panics
+/// If the denominator is zero.
+pub fn ratio(numerator: i64, denominator: i64) -> BigRational {
+    BigRational::new(numerator.into(), denominator.into())
+}
+
+/// A mean, variance or probability.
+///
+/// It displays as `p/q`, a decimal or `infinity`, and serializes as `{"value": …, "exact": …}`.
+///
+/// ```
+/// use markov_exact::{Quantity, ratio};
+///
+/// let third = Quantity::Exact(ratio(100, 3));
+/// assert_eq!((third.to_string(), third.decimal(5)), ("100/3".into(), "33.333…".into()));
+/// assert_eq!(Quantity::from(f64::INFINITY), Quantity::Infinite);
+/// ```
+#[derive(Clone, Debug)]
+pub enum Quantity {
+    /// A fraction in lowest terms.
+    Exact(BigRational),
+    /// A result found in floating point.
+    Float(f64),
+    /// No finite value.
+    Infinite,
+}
+
+impl Quantity {
+    /// The nearest float, which is infinite for a fraction beyond about 1e308.
+    pub fn to_f64(&self) -> f64 {
+        match self {
+            Quantity::Exact(fraction) => fraction.to_f64().unwrap_or(f64::INFINITY),
+            Quantity::Float(value) => *value,
+            Quantity::Infinite => f64::INFINITY,
+        }
+    }
+
+    /// The fraction, if this is one.
+    pub fn exact(&self) -> Option<&BigRational> {
+        if let Quantity::Exact(fraction) = self { Some(fraction) } else { None }
+    }
+
+    /// `(p·b + q·c) mod m` for the fraction `p/q`, if this is one.
+    pub fn checksum(&self, b: i64, c: i64, m: NonZeroU64) -> Option<u64> {
+        let fraction = self.exact()?;
+        (fraction.numer() * b + fraction.denom() * c).mod_floor(&m.get().into()).to_u64()
+    }
+
+    /// About `digits` significant digits. A fraction is cut, with `…` if more digits follow; a
+    /// float is rounded. Very large and very small values get an exponent.
+    pub fn decimal(&self, digits: usize) -> String {
+        let digits = digits.max(1);
+        let (negative, mut figures, exponent, more) = match self {
+            Quantity::Exact(fraction) if fraction.is_zero() => return "0".into(),
+            Quantity::Exact(fraction) => leading_figures(fraction, digits),
+            Quantity::Float(value) if value.is_finite() => {
+                let text = format!("{:.*e}", digits - 1, value.abs()).replace('.', "");
+                let (figures, exponent) = text.split_once('e').expect("`{:e}` writes an exponent");
+                (*value < 0.0, figures.to_owned(), exponent.parse().unwrap_or(0), false)
+            }
+            _ => return "infinite".into(),
+        };
+        if !more {
+            figures.truncate(figures.trim_end_matches('0').len().max(1));
+        }
+        let in_full = (-5..digits as i64).contains(&exponent);
+        let point = if in_full { exponent + 1 } else { 1 };
+        let padded = match usize::try_from(point - 1) {
+            Ok(_) => format!("{figures:0<width$}", width = point as usize),
+            Err(_) => "0".repeat((1 - point) as usize) + &figures,
+        };
+        let (whole, decimals) = padded.split_at(point.max(1) as usize);
+        let when = |shown: bool, text: &str| if shown { text.to_owned() } else { String::new() };
+        let (sign, dot, dots) =
+            (when(negative, "-"), when(!decimals.is_empty(), "."), when(more, "…"));
+        format!("{sign}{whole}{dot}{decimals}{dots}{}", when(!in_full, &format!("e{exponent}")))
+    }
+}
+
+/// The sign, the first `digits` figures, the power of ten of the first, and whether more follow.
+fn leading_figures(fraction: &BigRational, digits: usize) -> (bool, String, i64, bool) {
+    let (above, below) = (fraction.numer().abs(), fraction.denom());
+    let estimate = (above.bits() as f64 - below.bits() as f64) * std::f64::consts::LOG10_2;
+    let shift = digits as i64 + 2 - estimate as i64;
+    let power = BigInt::from(10).pow(shift.unsigned_abs() as u32);
+    let (quotient, remainder) =
+        if shift >= 0 { (above * power).div_rem(below) } else { above.div_rem(&(below * power)) };
+    let figures = quotient.to_string();
+    let (shown, rest) = figures.split_at(digits);
+    let more = !remainder.is_zero() || rest.bytes().any(|figure| figure != b'0');
+    (fraction.is_negative(), shown.to_owned(), figures.len() as i64 - 1 - shift, more)
+}
+
+impl From<f64> for Quantity {
+    fn from(value: f64) -> Self {
+        if value.is_finite() { Quantity::Float(value) } else { Quantity::Infinite }
+    }
+}
+
+impl PartialEq for Quantity {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (_, Quantity::Exact(fraction)) => self == fraction,
+            (Quantity::Float(a), Quantity::Float(b)) => a == b,
+            (Quantity::Infinite, Quantity::Infinite) => true,
+            _ => false,
+        }
+    }
+}
+
+impl PartialEq<BigRational> for Quantity {
+    // `BigRational`'s own comparison recurses, and overflows the stack on long fractions.
+    fn eq(&self, other: &BigRational) -> bool {
+        self.exact().is_some_and(|own| own.numer() * other.denom() == other.numer() * own.denom())
+    }
+}
+
+impl fmt::Display for Quantity {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Quantity::Exact(fraction) => write!(f, "{}/{}", fraction.numer(), fraction.denom()),
+            Quantity::Float(value) => value.fmt(f),
+            Quantity::Infinite => f.write_str("infinity"),
+        }
+    }
+}
+
+impl Serialize for Quantity {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("value", &Some(self.to_f64()).filter(|value| value.is_finite()))?;
+        if !matches!(self, Quantity::Float(_)) {
+            map.serialize_entry("exact", &self.to_string())?;
+        }
+        map.end()
+    }
+}
