@@ -31,6 +31,12 @@ impl Face {
     pub fn weight(self) -> u64 {
         self.weight
     }
+
+    /// Whether it earns another roll, unless it wins or completes a streak.
+    #[inline]
+    pub fn rolls_again(self) -> bool {
+        self.again
+    }
 }
 
 /// Everything about a piece that bears on its future.

@@ -1,6 +1,6 @@
 //! A Snakes and Ladders board as a source of chains. Nothing else in this crate knows of boards.
 
-use board_core::{Board, Graph, Step, Watch};
+use board_core::{Board, Face, Graph, Step, Watch};
 use serde::Serialize;
 
 use crate::{Chain, FloatSolver, Quantity, Reward, SolveError, Solver, ratio};
@@ -83,20 +83,22 @@ impl Chain {
     /// The chain whose states are those of `graph`, which was made from `board`, and whose steps
     /// are rolls.
     pub fn of_game(board: &Board, graph: &Graph) -> Chain {
-        Chain::with_shared_weights(graph.moves().to_vec(), weights(board))
+        Chain::with_shared_weights(graph.moves().to_vec(), weights(board.faces()).collect())
     }
 
     /// Like [`of_game`](Self::of_game), but its last state also absorbs every roll that ends a turn.
     pub fn of_turn(board: &Board, graph: &Graph) -> Chain {
-        let mut moves = Vec::with_capacity(graph.moves().len());
-        graph.steps(board).for_each(|step| {
-            moves.push(if step.ends_turn {
-                graph.finish() as u32
-            } else {
-                graph.moves()[moves.len()]
-            });
-        });
-        Chain::with_shared_weights(moves, weights(board))
+        let (again, last): (Vec<Face>, _) = board.faces().iter().partition(|f| f.rolls_again());
+        // The faces that always end the turn make one transition.
+        let ending = last.iter().map(|face| face.weight()).reduce(|a, b| a + b);
+        let mut moves = Vec::new();
+        for &position in graph.positions() {
+            let steps = again.iter().map(|&face| board.roll(position, face));
+            let goes_on = steps.map(|step| graph.state(step.next).filter(|_| !step.ends_turn));
+            let targets = goes_on.chain(ending.map(|_| None));
+            moves.extend(targets.map(|state| state.unwrap_or(graph.finish()) as u32));
+        }
+        Chain::with_shared_weights(moves, weights(&again).chain(ending).collect())
     }
 }
 
@@ -107,6 +109,6 @@ impl Reward {
     }
 }
 
-fn weights(board: &Board) -> Vec<u64> {
-    board.faces().iter().map(|face| face.weight()).collect()
+fn weights(faces: &[Face]) -> impl Iterator<Item = u64> {
+    faces.iter().map(|face| face.weight())
 }

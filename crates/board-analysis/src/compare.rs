@@ -1,0 +1,151 @@
+//! Boards and variants of a board, side by side.
+
+use std::str::FromStr;
+
+use board_core::{Board, Settings, ValueError, Watch, printable, whole_number};
+use markov_exact::{FloatSolver, Quantity, Reward};
+use serde::Serialize;
+
+use crate::distribution::WALK_BUDGET;
+use crate::game::Game;
+use crate::means::Means;
+use crate::walk::{Stepper, Walk};
+use crate::{AnalysisError, Arithmetic, Count, Distribution, Odds};
+
+pub(crate) const MAX_VARIANTS: usize = 10_000;
+
+/// One setting and the values to try, written `die=d2..d20` or `overshoot=stay,bounce,win`.
+/// Values that hold commas themselves are separated by semicolons.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variation {
+    key: String,
+    values: Vec<String>,
+}
+
+impl FromStr for Variation {
+    type Err = AnalysisError;
+
+    fn from_str(text: &str) -> Result<Self, AnalysisError> {
+        let syntax = |expected| ValueError::Syntax { found: printable(text), expected };
+        let (key, list) = text.split_once('=').ok_or(syntax("KEY=VALUES, such as die=d2..d20"))?;
+        let mut values = Vec::new();
+        for item in list.split(if list.contains(';') { ';' } else { ',' }).map(str::trim) {
+            let Some((first, last)) = item.split_once("..") else {
+                values.extend((!item.is_empty()).then(|| item.to_owned()));
+                continue;
+            };
+            let prefix = first.trim_end_matches(|c: char| c.is_ascii_digit());
+            let first = whole_number(&first[prefix.len()..])?;
+            let last = whole_number(last.strip_prefix(prefix).unwrap_or(last))?;
+            values.extend((first..=last).take(MAX_VARIANTS + 1).map(|n| format!("{prefix}{n}")));
+            if values.len() > MAX_VARIANTS {
+                return Err(AnalysisError::TooManyVariants);
+            }
+        }
+        if values.is_empty() {
+            return Err(syntax("a list of values, or a range from low to high").into());
+        }
+        values.iter().try_for_each(|value| Settings::default().set(key, value))?;
+        Ok(Variation { key: key.trim().to_lowercase(), values })
+    }
+}
+
+/// Every combination of the variations on `board`, each with a label such as `die=d8`.
+///
+/// When the die varies and the board does not give `again`, no variant rolls again, so that the
+/// d6 is not the odd one out.
+///
+/// ```
+/// use board_analysis::{Board, variants};
+///
+/// let all = variants(&Board::builder(30).build()?, &["die=d4..d6".parse()?])?;
+/// let labels: Vec<String> = all.map(|variant| variant.unwrap().0).collect();
+/// assert_eq!(labels, ["die=d4", "die=d5", "die=d6"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn variants(
+    board: &Board,
+    variations: &[Variation],
+) -> Result<impl Iterator<Item = Result<(String, Board), AnalysisError>> + use<>, AnalysisError> {
+    let mut combinations = vec![(Vec::new(), Settings::default())];
+    for Variation { key, values } in variations {
+        if combinations.len() * values.len() > MAX_VARIANTS {
+            return Err(AnalysisError::TooManyVariants);
+        }
+        let mut longer = Vec::new();
+        for (combination, value) in
+            combinations.iter().flat_map(|c| values.iter().map(move |v| (c, v)))
+        {
+            let (mut labels, mut settings) = combination.clone();
+            labels.push(format!("{key}={value}"));
+            settings.set(key, value)?;
+            longer.push((labels, settings));
+        }
+        combinations = longer;
+    }
+    let (parts, again_is_open) = (board.edit(), board.given().again.is_none());
+    Ok(combinations.into_iter().map(move |(labels, mut settings)| {
+        if settings.die.is_some() && again_is_open {
+            settings.again.get_or_insert_default();
+        }
+        let label = labels.join(" ");
+        match parts.clone().settings(settings).build() {
+            Ok(board) => Ok((label, board)),
+            Err(error) => Err(AnalysisError::Variant { label, error }),
+        }
+    }))
+}
+
+/// One row of a comparison. A figure is missing if it is infinite or takes too long to find.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// What the row is called.
+    pub label: String,
+    /// The mean number of rolls.
+    pub expected_rolls: Quantity,
+    /// The standard deviation of the rolls.
+    pub stddev: Option<f64>,
+    /// The median number of rolls.
+    pub median: Option<Count>,
+    /// The rolls by which 95% of games are over.
+    pub percentile_95: Option<Count>,
+    /// The fewest rolls that win.
+    pub fewest_rolls: Option<u32>,
+    /// The chance that the first of two players wins.
+    pub first_player_wins: Option<f64>,
+    /// That chance less the second player's.
+    pub first_player_edge: Option<f64>,
+}
+
+/// The figures by which boards are compared.
+///
+/// ```
+/// use board_analysis::{Board, Watch, compare};
+///
+/// let row = compare("two squares", &Board::builder(2).build()?, Watch::NONE)?;
+/// assert_eq!((row.expected_rolls.to_f64(), row.fewest_rolls), (6.0, Some(1)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn compare(label: &str, board: &Board, watch: Watch) -> Result<Comparison, AnalysisError> {
+    let (reachable, game) = (Game::reachable(board)?, Game::everywhere(board, Vec::new())?);
+    let solver = FloatSolver::new(&game.chain, watch)?;
+    let means = Means::new(&reachable, Ok((&game, &solver)), Arithmetic::Auto, 1, watch)?;
+    let variance = solver.variances(&Reward::steps())?[game.graph.start()];
+    let stepper = Stepper::new(&game, &solver, None)?;
+    let distribution = Distribution::of(Walk::from(&stepper, game.graph.start()), watch)?;
+    let win = match Odds::of(&game, &solver, &[board.start(); 2], WALK_BUDGET, watch) {
+        Err(AnalysisError::TooLongToFollow) => None,
+        odds => Some(odds?.win),
+    };
+    Ok(Comparison {
+        label: label.to_owned(),
+        expected_rolls: means.mean(&Reward::steps())?,
+        stddev: variance.is_finite().then(|| variance.sqrt()),
+        median: distribution.median,
+        percentile_95: distribution.percentiles[&95],
+        fewest_rolls: quickest::quickest(board, watch)?.fewest_rolls,
+        first_player_wins: win.as_ref().map(|win| win[0]),
+        first_player_edge: win.map(|win| win[0] - win[1]),
+    })
+}

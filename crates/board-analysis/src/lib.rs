@@ -1,0 +1,29 @@
+#![doc = include_str!("../README.md")]
+
+mod analysis;
+mod compare;
+mod distribution;
+mod effects;
+mod error;
+mod export;
+mod finish;
+mod game;
+mod means;
+mod odds;
+mod simulate;
+mod spread;
+mod tables;
+mod walk;
+
+pub use analysis::{Analysis, Length, Questions, analyze};
+pub use board_core::{self, Board, Progress, Square, Watch};
+pub use compare::{Comparison, Variation, compare, variants};
+pub use distribution::{Count, Distribution, MAX_DISTRIBUTION, PERCENTILES};
+pub use error::AnalysisError;
+pub use export::Model;
+pub use markov_exact::{BigInt, BigRational, Quantity};
+pub use means::Arithmetic;
+pub use montecarlo::{Seed, Simulation, Statistics};
+pub use odds::{MAX_PLAYERS, Odds, odds};
+pub use simulate::{check_playable, simulate};
+pub use tables::{JumpFigures, SquareFigures, Tables, tables};
