@@ -1,0 +1,43 @@
+//! A route, as numbered arrows from square to square.
+
+use board_core::{Board, Position, Square};
+use maud::{Markup, html};
+
+use crate::grid::{Grid, Point};
+
+const INK: &str = "#4b2a99";
+
+/// Draws `rolls` as they play out from the start. A face that the die lacks ends the route.
+pub(crate) fn draw(board: &Board, grid: Grid, rolls: &[u32]) -> Markup {
+    let spot = |square: Square| grid.centre(square) + Point { x: 4.0, y: 7.0 };
+    let (mut position, mut hops, mut rides, mut stops) =
+        (Position::on(board.start()), String::new(), String::new(), Vec::new());
+    for face in rolls.iter().map_while(|&roll| board.face(roll)) {
+        let step = board.roll(position, face);
+        let (from, to) = (spot(position.square()), spot(step.landed.unwrap_or(step.next.square())));
+        let bulge = (to - from).unit().across() * if to.x >= from.x { -1.0 } else { 1.0 };
+        hops += &format!(
+            "M{from}Q{} {to}",
+            (from + to) * 0.5 + bulge * ((to - from).length() / 4.0).min(44.0)
+        );
+        for jump in board.jumps_taken(&step) {
+            rides += &format!("M{}L{}", spot(jump.from), spot(jump.to));
+        }
+        stops.push((to, spot(step.next.square()), face.value()));
+        position = step.next;
+    }
+    html! {
+        g.route fill="none" stroke-linecap="round" {
+            path d=(format!("{hops}{rides}")) stroke="#fff" stroke-width="8" {}
+            path d=(hops) stroke=(INK) stroke-width="4" {}
+            path d=(rides) stroke=(INK) stroke-width="4" stroke-dasharray="1 8" {}
+            @for rest in stops.iter().map(|stop| stop.1).chain([spot(board.start())]) {
+                circle cx=(rest.x) cy=(rest.y) r="6" fill=(INK) stroke="#fff" stroke-width="2" {}
+            }
+            @for (landed, _, roll) in &stops {
+                rect x=(landed.x - 13.0) y=(landed.y - 13.0) width="26" height="26" rx="6" fill=(INK) stroke="#fff" stroke-width="2" {}
+                text x=(landed.x) y=(landed.y + 5.5) text-anchor="middle" font-size=(if *roll < 100 { 16 } else { 10 }) font-weight="bold" fill="#fff" { (roll) }
+            }
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The board as text.
+
+use anstyle::{AnsiColor, Style};
+use board_core::{Board, Kind, Square, grouped};
+
+use crate::grid::Grid;
+use crate::{MAX_DRAWN, summary};
+
+/// How to draw a board in a terminal.
+///
+/// ```
+/// use board_draw::{Board, Terminal};
+///
+/// let board = Board::builder(30).ladder(3, 22).snake(27, 1).build()?;
+/// let text = Terminal { width: 80, colour: false }.draw(&board);
+/// assert!(text.contains("▲22") && text.contains("▼1"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Terminal {
+    /// The columns available. A board that is wider is folded into shorter rows.
+    pub width: usize,
+    /// Whether to use colour as well as symbols.
+    pub colour: bool,
+}
+
+impl Terminal {
+    /// The zigzag board, with each jump marked where it starts, and a key.
+    pub fn draw(self, board: &Board) -> String {
+        if board.size().0 > MAX_DRAWN {
+            return self.summarise(board);
+        }
+        let cell = board.size().to_string().len().max(2) + 2;
+        let mut grid = Grid::new(board.size());
+        grid.columns = grid.columns.min((self.width.saturating_sub(1) / (cell + 1)).max(1) as u32);
+        let rule = |[left, middle, right]: [&str; 3]| {
+            let bars = vec!["─".repeat(cell); grid.columns as usize];
+            self.paint(&format!("{left}{}{right}", bars.join(middle)), Style::new().dimmed()) + "\n"
+        };
+        let bar = self.paint("│", Style::new().dimmed());
+        let line = |row: u32, text: &dyn Fn(Square) -> (String, Style)| {
+            let cells = (0..grid.columns).map(|column| {
+                let (text, style) = grid.square(column, row).map(text).unwrap_or_default();
+                self.paint(&format!("{text:>cell$}"), style) + &bar
+            });
+            format!("{bar}{}\n", cells.collect::<String>())
+        };
+        let number = |square: Square| (format!("{square:<cell$}"), Style::new());
+        let row = |row| line(row, &number) + &line(row, &|square| mark(board, square));
+        let rows: Vec<String> = (0..grid.rows()).map(row).collect();
+
+        let start =
+            if board.start() == Square(0) { "pieces start off the board" } else { "● start" };
+        let key = ["▲ ladder to", "▼ snake to", "★ finish", start];
+        let joint = if key.join("   ").chars().count() <= self.width { "   " } else { "\n" };
+        rule(["┌", "┬", "┐"])
+            + &rows.join(&rule(["├", "┼", "┤"]))
+            + &rule(["└", "┴", "┘"])
+            + &key.join(joint)
+            + "\n"
+    }
+
+    fn summarise(self, board: &Board) -> String {
+        let bands = summary::bands(board);
+        let width = bands.iter().map(|band| band.squares.chars().count()).max().unwrap_or(0);
+        let row = |[squares, ladders, snakes]: [&str; 3]| {
+            format!("{squares:>width$} {ladders:>9} {snakes:>9}\n")
+        };
+        let rows = bands
+            .iter()
+            .map(|band| row([&band.squares, &grouped(band.ladders), &grouped(band.snakes)]));
+        summary::explanation()
+            + "\n"
+            + &row(["Squares", "Ladders", "Snakes"])
+            + &rows.collect::<String>()
+    }
+
+    fn paint(self, text: &str, style: Style) -> String {
+        if self.colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
+    }
+}
+
+fn mark(board: &Board, square: Square) -> (String, Style) {
+    let start = if square == board.start() { "●" } else { "" };
+    match board.jump_from(square).map(|jump| (jump.kind(), jump.to)) {
+        Some((Kind::Ladder, to)) => (format!("{start}▲{to}"), AnsiColor::Cyan.on_default().bold()),
+        Some((Kind::Snake, to)) => (format!("{start}▼{to}"), AnsiColor::Red.on_default().bold()),
+        None if square == board.size() => ("★".into(), AnsiColor::Yellow.on_default().bold()),
+        None => (start.into(), Style::new().bold()),
+    }
+}
