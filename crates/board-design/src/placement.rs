@@ -1,0 +1,174 @@
+//! Where a new jump may go, so that the board looks like one people would play.
+//!
+//! No square is an end of two jumps, none touches the start or the finish, no three snakes' heads
+//! stand in a row, and a free split keeps at least a quarter of each kind.
+
+use std::ops::{Range, RangeInclusive};
+
+use board_core::{Board, Jump, Kind, Square};
+use rand::seq::SliceRandom;
+use rand::{Rng, RngExt};
+
+use crate::{Brief, DesignError, MAX_DESIGN_JUMPS, MAX_DESIGN_SIZE};
+
+pub(crate) struct Placement {
+    kept: Vec<Jump>,
+    /// The squares that a new jump may use.
+    squares: Range<u32>,
+    lengths: RangeInclusive<u32>,
+    /// How many jumps are added, and how many of them may be ladders.
+    pub added: u32,
+    ladders: RangeInclusive<u32>,
+}
+
+/// The room that a set of jumps leaves for one more.
+pub(crate) struct Room<'a> {
+    placement: &'a Placement,
+    taken: Vec<bool>,
+    heads: Vec<bool>,
+    ladders: u32,
+    snakes: u32,
+}
+
+fn count(jumps: &[Jump], kind: Kind) -> u32 {
+    jumps.iter().filter(|jump| jump.kind() == kind).count() as u32
+}
+
+impl Placement {
+    pub fn new(brief: &Brief) -> Result<Placement, DesignError> {
+        let (size, kept) = (brief.board.size().0, brief.board.jumps());
+        let more = |kind, wanted: Option<u32>| {
+            let kept = count(&kept, kind);
+            wanted
+                .map(|wanted| {
+                    wanted.checked_sub(kept).ok_or(DesignError::KeptTooMany { kind, kept, wanted })
+                })
+                .transpose()
+        };
+        let (ladders, snakes) =
+            (more(Kind::Ladder, brief.ladders)?, more(Kind::Snake, brief.snakes)?);
+        let named = ladders.unwrap_or(0).saturating_add(snakes.unwrap_or(0));
+        let added = match brief.jumps {
+            None if ladders.or(snakes).is_some() => named,
+            None => (size / 6).min(200),
+            Some(jumps) => {
+                let fits =
+                    |&added: &u32| added == named || added > named && ladders.and(snakes).is_none();
+                let [ladders, snakes] = [(Kind::Ladder, ladders), (Kind::Snake, snakes)]
+                    .map(|(kind, more)| count(&kept, kind) + more.unwrap_or(0));
+                jumps.checked_sub(kept.len() as u32).filter(fits).ok_or(DesignError::Counts {
+                    ladders,
+                    snakes,
+                    jumps,
+                })?
+            }
+        };
+        if size > MAX_DESIGN_SIZE || added.saturating_add(kept.len() as u32) > MAX_DESIGN_JUMPS {
+            return Err(DesignError::TooLarge);
+        }
+        let ladders = match ladders.or(snakes.map(|snakes| added - snakes)) {
+            Some(ladders) => ladders..=ladders,
+            None => added / 4..=added - added / 4,
+        };
+        let row = size.isqrt().min(size / 6).max(2);
+        let longest =
+            brief.max_length.unwrap_or((size * 3 / 4).max(brief.min_length.unwrap_or(0))).min(size);
+        let shortest = brief.min_length.unwrap_or(row.min(longest.div_ceil(2))).max(1);
+        Ok(Placement {
+            kept,
+            squares: brief.board.start().0 + 1..size,
+            lengths: shortest..=longest,
+            added,
+            ladders,
+        })
+    }
+
+    /// The board with the kept jumps and `added`.
+    pub fn board(&self, base: &Board, added: &[Jump]) -> Board {
+        base.edit()
+            .jumps(added.iter().copied())
+            .build()
+            .expect("new jumps share no square with others")
+    }
+
+    pub fn room(&self, added: &[Jump]) -> Room<'_> {
+        let blank = vec![false; self.squares.end as usize + 3];
+        let mut room =
+            Room { placement: self, taken: blank.clone(), heads: blank, ladders: 0, snakes: 0 };
+        self.kept.iter().for_each(|&jump| room.mark(jump));
+        added.iter().for_each(|&jump| room.add(jump));
+        room
+    }
+
+    /// Random jumps that obey the rules above, most of them short.
+    pub fn scatter(&self, generator: &mut impl Rng) -> Result<Vec<Jump>, DesignError> {
+        let attempt = |generator: &mut _| {
+            let (mut room, mut jumps) = (self.room(&[]), Vec::new());
+            let mut sources = room.sources();
+            sources.shuffle(generator);
+            for from in sources {
+                if jumps.len() == self.added as usize {
+                    break;
+                }
+                let targets: Vec<Square> = room.targets(from).collect();
+                if room.taken[from.index()] || targets.is_empty() {
+                    continue;
+                }
+                let [a, b] = [(); 2].map(|()| Jump {
+                    from,
+                    to: targets[RngExt::random_range(generator, 0..targets.len())],
+                });
+                jumps.push(if a.length() <= b.length() { a } else { b });
+                room.add(jumps[jumps.len() - 1]);
+            }
+            (jumps.len() == self.added as usize).then_some(jumps)
+        };
+        let attempts = if 2 * self.added > self.squares.len() as u32 {
+            0
+        } else {
+            2 + 20_000 / self.squares.end
+        };
+        let (shortest, longest) = self.lengths.clone().into_inner();
+        (0..attempts).find_map(|_| attempt(generator)).ok_or(DesignError::NoRoom {
+            jumps: self.added,
+            shortest,
+            longest,
+        })
+    }
+}
+
+impl Room<'_> {
+    fn mark(&mut self, jump: Jump) {
+        (self.taken[jump.from.index()], self.taken[jump.to.index()]) = (true, true);
+        self.heads[jump.from.index()] = jump.kind() == Kind::Snake;
+    }
+
+    fn add(&mut self, jump: Jump) {
+        self.mark(jump);
+        *if jump.kind() == Kind::Ladder { &mut self.ladders } else { &mut self.snakes } += 1;
+    }
+
+    /// The squares on which a jump may start.
+    pub fn sources(&self) -> Vec<Square> {
+        self.placement
+            .squares
+            .clone()
+            .map(Square)
+            .filter(|square| !self.taken[square.index()])
+            .collect()
+    }
+
+    /// The squares on which a jump from `from` may end.
+    #[inline]
+    pub fn targets(&self, from: Square) -> impl Iterator<Item = Square> {
+        let Placement { squares, lengths, added, ladders, .. } = self.placement;
+        let head = |offset| self.heads.get(from.index().wrapping_add_signed(offset)) == Some(&true);
+        let crowded = head(-1) && (head(-2) || head(1)) || head(1) && head(2);
+        let (near, far) = (*lengths.start(), *lengths.end());
+        let down = from.0.saturating_sub(far).max(squares.start)..(from.0 + 1).saturating_sub(near);
+        let up = from.0.saturating_add(near)..(from.0 + far + 1).min(squares.end);
+        let down = if self.snakes < added - ladders.start() && !crowded { down } else { 0..0 };
+        let up = if self.ladders < *ladders.end() { up } else { 0..0 };
+        down.chain(up).map(Square).filter(|square| !self.taken[square.index()])
+    }
+}

@@ -1,0 +1,84 @@
+//! A wanted figure, as exact as it was typed.
+
+use std::fmt;
+use std::str::FromStr;
+
+use board_core::limits::MAX_DIGITS;
+use board_core::printable;
+use markov_exact::{BigInt, BigRational, Quantity};
+use num_traits::{Signed, Zero};
+
+use crate::DesignError;
+
+/// A decimal number, which is hit by anything within half a unit of its last digit.
+///
+/// ```
+/// use board_design::{BigRational, Target};
+///
+/// let target: Target = "39.2".parse()?;
+/// assert!(target.is_hit_by(&BigRational::new(3925.into(), 100.into())));
+/// assert!(!target.is_hit_by(&BigRational::new(3926.into(), 100.into())));
+/// # Ok::<(), board_design::DesignError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Target {
+    text: String,
+    exact: BigRational,
+    half_unit: BigRational,
+    pub(crate) value: f64,
+    pub(crate) tolerance: f64,
+}
+
+impl Target {
+    /// Whether `value` is close enough.
+    pub fn is_hit_by(&self, value: &BigRational) -> bool {
+        self.brackets(value, 1)
+    }
+
+    /// How far `value` is above the target.
+    pub fn miss(&self, value: &Quantity) -> f64 {
+        let gap = |fraction: &BigRational| {
+            let above =
+                fraction.numer() * self.exact.denom() - self.exact.numer() * fraction.denom();
+            Quantity::Exact(BigRational::new_raw(above, fraction.denom() * self.exact.denom()))
+                .to_f64()
+        };
+        value.exact().map_or(value.to_f64() - self.value, gap)
+    }
+
+    /// Whether the `power`-th root of `value` is close enough.
+    pub(crate) fn brackets(&self, value: &BigRational, power: i32) -> bool {
+        // Cross-multiplied, as comparing long fractions directly recurses.
+        let excess = |bound: BigRational| {
+            let bound = bound.max(BigRational::zero()).pow(power);
+            value.numer() * bound.denom() - bound.numer() * value.denom()
+        };
+        !excess(&self.exact - &self.half_unit).is_negative()
+            && !excess(&self.exact + &self.half_unit).is_positive()
+    }
+}
+
+impl FromStr for Target {
+    type Err = DesignError;
+
+    fn from_str(text: &str) -> Result<Self, DesignError> {
+        let text = text.trim();
+        let (whole, decimals) = text.split_once('.').unwrap_or((text, ""));
+        let digits = [whole, decimals].concat();
+        let is_plain =
+            digits.len() <= MAX_DIGITS && digits.bytes().all(|byte| byte.is_ascii_digit());
+        let number = is_plain.then(|| digits.parse::<BigInt>().ok()).flatten();
+        let number = number.ok_or_else(|| DesignError::Target(printable(text)))?;
+        let scale = BigInt::from(10).pow(decimals.len() as u32);
+        let (exact, half_unit) =
+            (BigRational::new(number, scale.clone()), BigRational::new(1.into(), 2 * scale));
+        let [value, tolerance] = [&exact, &half_unit].map(|n| Quantity::Exact(n.clone()).to_f64());
+        Ok(Target { text: text.to_owned(), exact, half_unit, value, tolerance })
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&self.text)
+    }
+}
