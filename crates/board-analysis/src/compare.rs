@@ -66,7 +66,10 @@ impl FromStr for Variation {
 pub fn variants(
     board: &Board,
     variations: &[Variation],
-) -> Result<impl Iterator<Item = Result<(String, Board), AnalysisError>> + use<>, AnalysisError> {
+) -> Result<
+    impl ExactSizeIterator<Item = Result<(String, Board), AnalysisError>> + use<>,
+    AnalysisError,
+> {
     let mut combinations = vec![(Vec::new(), Settings::default())];
     for Variation { key, values } in variations {
         if combinations.len() * values.len() > MAX_VARIANTS {

@@ -25,5 +25,5 @@ pub use markov_exact::{BigInt, BigRational, Quantity};
 pub use means::Arithmetic;
 pub use montecarlo::{Seed, Simulation, Statistics};
 pub use odds::{MAX_PLAYERS, Odds, odds};
-pub use simulate::{check_playable, simulate};
+pub use simulate::simulate;
 pub use tables::{JumpFigures, SquareFigures, Tables, tables};

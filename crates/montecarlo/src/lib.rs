@@ -24,6 +24,9 @@ pub const MAX_ROLLS: u64 = 1_000_000_000_000_000;
 /// The most rolls in one turn. The longest turn is reported roll by roll, so it must be kept.
 pub const MAX_TURN_ROLLS: usize = 10_000_000;
 
+/// The most rolls in a traced game. Each link of a chain of jumps counts as one.
+pub const MAX_TRACE_ROLLS: usize = 3_000_000;
+
 /// Why a simulation has no result.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -39,6 +42,8 @@ pub enum SimulationError {
     EndlessTurn,
     #[error("a game's climb or slide is too large to add up")]
     Overflow,
+    #[error("the game goes past the limit of {} rolls for a trace", grouped(MAX_TRACE_ROLLS as u64))]
+    TooLongToTell,
     #[error("cannot start the threads: {0}")]
     Threads(String),
     #[error(transparent)]

@@ -5,7 +5,7 @@ use rand::RngExt;
 use serde::Serialize;
 
 use crate::dice::generator;
-use crate::{SimulationError, graph_without_traps};
+use crate::{MAX_TRACE_ROLLS, SimulationError, graph_without_traps};
 
 /// One roll of a traced game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -29,7 +29,7 @@ pub struct TracedRoll {
     pub luck: Luck,
 }
 
-/// The rolls of one seeded game, made as they are asked for.
+/// The rolls of one seeded game, of which there may be up to [`MAX_TRACE_ROLLS`].
 ///
 /// ```
 /// use montecarlo::{Board, Seed, trace};
@@ -38,32 +38,34 @@ pub struct TracedRoll {
 /// assert_eq!(trace(&board, Seed(7))?.last().unwrap().square, board.size());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn trace(
-    board: &Board,
-    seed: Seed,
-) -> Result<impl Iterator<Item = TracedRoll>, SimulationError> {
+pub fn trace(board: &Board, seed: Seed) -> Result<Vec<TracedRoll>, SimulationError> {
     graph_without_traps(board)?;
-    let mut generator = generator(seed, 0);
-    let (mut position, mut turn) = (Some(Position::on(board.start())), 1);
-    Ok(std::iter::from_fn(move || {
-        let from = position?;
+    let (mut generator, mut rolls, mut lines) = (generator(seed, 0), Vec::new(), 0);
+    let (mut position, mut turn) = (Position::on(board.start()), 1);
+    while position.square() != board.size() {
         let (drawn, mut passed) = (generator.random_range(0..board.die().total_weight()), 0);
-        let &face = board.faces().iter().find(|face| {
+        let face = board.faces().iter().find(|face| {
             passed += face.weight();
             drawn < passed
-        })?;
-        let step = board.roll(from, face);
-        let roll = TracedRoll {
+        });
+        let &face = face.expect("the weights add up to their total");
+        let step = board.roll(position, face);
+        let jumps: Vec<Jump> = board.jumps_taken(&step).collect();
+        lines += jumps.len().max(1);
+        if lines > MAX_TRACE_ROLLS {
+            return Err(SimulationError::TooLongToTell);
+        }
+        rolls.push(TracedRoll {
             turn,
             roll: face.value(),
-            from: from.square(),
+            from: position.square(),
             landed: step.landed,
-            jumps: board.jumps_taken(&step).collect(),
+            jumps,
             penalty: step.penalty,
             square: step.next.square(),
             luck: step.luck,
-        };
-        (position, turn) = ((!step.won).then_some(step.next), turn + u64::from(step.ends_turn));
-        Some(roll)
-    }))
+        });
+        (position, turn) = (step.next, turn + u64::from(step.ends_turn));
+    }
+    Ok(rolls)
 }

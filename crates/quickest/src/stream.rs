@@ -1,29 +1,34 @@
 //! The fewest rolls for every board in a file, while the file is still being read.
 
+use std::ops::ControlFlow;
 use std::sync::mpsc::sync_channel;
 
-use board_core::{Batch, Board, Boards, Watch};
+use board_core::{Batch, Board, Boards, Cancelled, Watch};
 
 use crate::small::SmallSearch;
 use crate::{SearchError, quickest};
 
-/// Calls `answer` with the fewest rolls for each board in order, or none if it cannot be won.
-/// Memory does not grow with the number of boards.
+/// Hands `answer` the fewest rolls for a batch of boards at a time, in order; none for a board
+/// that cannot be won. It stops early if `answer` breaks. Memory does not grow with the file.
 ///
 /// ```
+/// use std::ops::ControlFlow;
 /// use quickest::board_core::{ReadOptions, read};
 /// use quickest::{Watch, fewest_rolls_of_each};
 ///
 /// let boards = read("2\n1\n2 100\n0\n0\n0\n".as_bytes(), ReadOptions::default())?;
-/// let mut answers = Vec::new();
-/// fewest_rolls_of_each(boards, Watch::NONE, |rolls| answers.push(rolls))?;
-/// assert_eq!(answers, [Some(1), Some(17)]);
+/// let mut all = Vec::new();
+/// fewest_rolls_of_each(boards, Watch::NONE, |batch| {
+///     all.extend_from_slice(batch);
+///     ControlFlow::Continue(())
+/// })?;
+/// assert_eq!(all, [Some(1), Some(17)]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn fewest_rolls_of_each(
     mut boards: Boards,
     watch: Watch,
-    mut answer: impl FnMut(Option<u32>),
+    mut answer: impl FnMut(&[Option<u32>]) -> ControlFlow<()>,
 ) -> Result<(), SearchError> {
     let (total, mut done) = (boards.announced(), 0);
     let mut small: Option<SmallSearch> = None;
@@ -35,14 +40,16 @@ pub fn fewest_rolls_of_each(
         }
     };
     let mut search_batch = |batch: Batch| {
-        let mut outcome = Ok(());
+        let (mut answers, mut outcome) = (Vec::new(), Ok(()));
         batch.visit(|board| {
             if outcome.is_ok() {
-                outcome = search(board).map(&mut answer);
-                done += 1;
+                outcome = search(board).map(|rolls| answers.push(rolls));
             }
         })?;
-        outcome.and(watch.report("searching", done, total).map_err(SearchError::from))
+        outcome?;
+        done += answers.len() as u64;
+        watch.report("searching", done, total)?;
+        if answer(&answers).is_break() { Err(Cancelled.into()) } else { Ok(()) }
     };
 
     let mut batches = std::iter::from_fn(|| boards.next_batch());

@@ -1,0 +1,26 @@
+//! The boards that are built in. `boards/` links to the workspace's `configs/`.
+
+pub struct Builtin {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub text: &'static str,
+}
+
+macro_rules! builtin {
+    ($name:literal, $extension:literal, $about:literal) => {
+        Builtin {
+            name: $name,
+            about: $about,
+            text: include_str!(concat!("../boards/", $name, $extension)),
+        }
+    };
+}
+
+pub const BUILTINS: [Builtin; 6] = [
+    builtin!("chutes-and-ladders", ".json", "The classic board of 100 squares"),
+    builtin!("empty", ".json", "100 squares and no jumps, to build on with --size and --add"),
+    builtin!("geocache", ".json", "A puzzle of 1,000 squares with the die 1,2,3,5,8"),
+    builtin!("geocache-jumps", ".txt", "Its bare jumps; add --size 1000 --die 1,2,3,5,8"),
+    builtin!("quickest-sample", ".txt", "The two sample boards of \"The Quickest Way Up\""),
+    builtin!("simulator-config", ".json", "100 squares, on which a six rolls again"),
+];

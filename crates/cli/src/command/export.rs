@@ -1,0 +1,75 @@
+//! `snl export`
+
+use std::io::Write;
+
+use board_analysis::{AnalysisError, Model, tables};
+use board_core::{Board, Watch};
+use board_draw::{MAX_DRAWN, Picture};
+
+use crate::failure::Failure;
+use crate::flags::BoardArgs;
+use crate::session::watched;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// What to write
+    #[arg(long = "to", value_enum, value_name = "KIND", ignore_case = true)]
+    kind: Kind,
+    /// Draw the quickest route on the picture
+    #[arg(long)]
+    route: bool,
+    /// Shade the picture's squares by their visits
+    #[arg(long, visible_alias = "heatmap")]
+    heat: bool,
+    #[command(flatten)]
+    board: BoardArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Kind {
+    /// A picture to print and play on
+    Svg,
+    /// A model in the PRISM language, which Storm reads too
+    Prism,
+    /// A model in Storm's explicit format
+    Drn,
+    /// A row for each square, for a spreadsheet
+    Csv,
+}
+
+impl Args {
+    pub fn run(self) -> Result<(), Failure> {
+        if (self.route || self.heat) && self.kind != Kind::Svg {
+            return Err(Failure::Usage("--route and --heat are for --to svg".into()));
+        }
+        let (input, mut output) = self.board.open(None)?;
+        let (name, board) = input.only()?;
+        let about = |error| Failure::about(&name, error);
+        match self.kind {
+            Kind::Svg => writeln!(
+                output,
+                "{}",
+                watched(|watch| self.picture(&board, watch)).map_err(about)?
+            )?,
+            Kind::Prism => Model::new(&board).map_err(about)?.write_prism(&mut output)?,
+            Kind::Drn => Model::new(&board).map_err(about)?.write_drn(&mut output)?,
+            Kind::Csv => {
+                watched(|watch| tables(&board, watch)).map_err(about)?.write_csv(&mut output)?
+            }
+        }
+        output.finish()
+    }
+
+    fn picture(&self, board: &Board, watch: Watch) -> Result<String, AnalysisError> {
+        let (mut picture, is_drawn) = (Picture::new(board), board.size().0 <= MAX_DRAWN);
+        if self.route && is_drawn {
+            picture =
+                picture.route(quickest::quickest(board, watch)?.route.iter().map(|step| step.roll));
+        }
+        if self.heat && is_drawn {
+            picture = picture
+                .heat("Visits", tables(board, watch)?.squares.iter().map(|s| (s.square, s.visits)));
+        }
+        Ok(picture.to_svg())
+    }
+}

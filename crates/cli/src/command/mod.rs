@@ -1,0 +1,13 @@
+//! One file for each command: its flags, its call into a library, and its text.
+
+pub mod analyze;
+pub mod compare;
+pub mod design;
+pub mod exact;
+pub mod export;
+pub mod manual;
+pub mod odds;
+pub mod quickest;
+pub mod report;
+pub mod show;
+pub mod simulate;

@@ -1,0 +1,73 @@
+//! `snl quickest`
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+
+use board_core::{Board, Position, counted};
+use quickest::{Quickest, SearchError, fewest_rolls_of_each, quickest};
+
+use crate::failure::Failure;
+use crate::flags::AnswerArgs;
+use crate::input::Input;
+use crate::output::Output;
+use crate::session::watched;
+use crate::text;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    common: AnswerArgs,
+}
+
+impl Args {
+    pub fn run(self) -> Result<(), Failure> {
+        let (input, output) = self.common.board.open(None)?;
+        if input.is_whole_judge_file() && !self.common.json {
+            return as_the_judge(input, output);
+        }
+        self.common.answer_each((input, output), quickest, describe)
+    }
+}
+
+/// One integer for each board, and −1 for one that cannot be won.
+fn as_the_judge(Input { name, boards, .. }: Input, mut output: Output) -> Result<(), Failure> {
+    let mut printed = Ok(());
+    let print = |batch: &[Option<u32>]| {
+        printed = batch.iter().try_for_each(|&rolls| match rolls {
+            // Nearly every answer is one digit, and formatting would take as long as the search.
+            Some(digit @ 0..10) => output.write_all(&[b'0' + digit as u8, b'\n']),
+            Some(rolls) => writeln!(output, "{rolls}"),
+            None => writeln!(output, "-1"),
+        });
+        if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    let searched = watched(|watch| fewest_rolls_of_each(boards, watch, print));
+    printed?;
+    searched.map_err(|error| match error {
+        SearchError::Read(error) => Failure::Faults(name, error),
+        error => Failure::about(&name, error),
+    })?;
+    output.finish()
+}
+
+fn describe(board: &Board, answer: &Quickest, out: &mut Output) -> io::Result<()> {
+    let Some(rolls) = answer.fewest_rolls else {
+        return writeln!(out, "This board cannot be won: no rolls reach square {}.", board.size());
+    };
+    writeln!(out, "The quickest win takes {}.\n", counted(rolls.into(), "roll"))?;
+    let (mut position, width) = (Position::on(board.start()), rolls.to_string().len());
+    for (face, nth) in answer.route.iter().filter_map(|step| board.face(step.roll)).zip(1..) {
+        let step = board.roll(position, face);
+        let jumps: Vec<_> = board.jumps_taken(&step).collect();
+        let story = text::movement(
+            position.square(),
+            step.landed,
+            &jumps,
+            step.penalty,
+            step.next.square(),
+        );
+        writeln!(out, "{nth:>width$}. roll {}: {story}", face.value())?;
+        position = step.next;
+    }
+    Ok(())
+}

@@ -1,0 +1,120 @@
+//! Finding the board that an argument names.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, IsTerminal, Read};
+use std::path::Path;
+
+use board_core::{Board, Boards, Format, ReadError, counted, printable};
+use same_file::Handle;
+
+use crate::builtin::BUILTINS;
+use crate::failure::Failure;
+use crate::flags::BoardFlags;
+
+/// The boards of one file or built-in name.
+pub struct Input {
+    /// What messages call it.
+    pub name: String,
+    pub boards: Boards<'static>,
+    nth: Option<u64>,
+}
+
+impl Input {
+    /// Opens `path`, or standard input, refusing one that `output` would replace.
+    pub fn open(
+        path: Option<&Path>,
+        flags: &BoardFlags,
+        output: Option<&Path>,
+    ) -> Result<Input, Failure> {
+        let options = flags.options()?;
+        let (name, bytes) = match path {
+            None if io::stdin().is_terminal() => {
+                return Err(Failure::Usage(
+                    "no board is given; name a file or one of `snl boards`, or pipe one in".into(),
+                ));
+            }
+            Some(path) if path != "-" => (printable(&path.to_string_lossy()), named(path, output)?),
+            _ => {
+                keep_apart(Handle::stdin, output)?;
+                ("standard input".into(), Box::new(io::stdin()) as _)
+            }
+        };
+        let boards = board_core::read(bytes, options)
+            .map_err(|error| Failure::Faults(name.clone(), error))?;
+        match flags.nth.map(u64::from) {
+            Some(nth) if nth > boards.announced() => Err(Failure::Refused(format!(
+                "{name}: --nth is {nth}, but it holds {}",
+                counted(boards.announced(), "board")
+            ))),
+            nth => Ok(Input { name, boards, nth }),
+        }
+    }
+
+    /// Whether every board of a judge's file is wanted.
+    pub fn is_whole_judge_file(&self) -> bool {
+        self.boards.format() == Format::Judge && self.nth.is_none()
+    }
+
+    /// How many boards there are to answer.
+    pub fn count(&self) -> u64 {
+        if self.nth.is_some() { 1 } else { self.boards.announced() }
+    }
+
+    /// Each wanted board, with what messages call it.
+    pub fn each(self) -> impl Iterator<Item = Result<(String, Board), Failure>> {
+        let (Input { name, nth, .. }, several) = (&self, self.boards.announced() > 1);
+        let (name, nth) = (name.clone(), *nth);
+        let wanted = move |(board, number): &(Result<Board, ReadError>, u64)| {
+            board.is_err() || nth.is_none_or(|nth| nth == *number)
+        };
+        self.boards.zip(1..).filter(wanted).map(move |(board, number)| match board {
+            Ok(board) if several => Ok((format!("{name}, board {number}"), board)),
+            Ok(board) => Ok((name.clone(), board)),
+            Err(error) => Err(Failure::Faults(name.clone(), error)),
+        })
+    }
+
+    /// The one board, for a command that makes one document.
+    pub fn only(self) -> Result<(String, Board), Failure> {
+        if self.count() != 1 {
+            let boards = counted(self.count(), "board");
+            return Err(Failure::Refused(format!(
+                "{}: it holds {boards}; pick one with --nth",
+                self.name
+            )));
+        }
+        Ok(self.each().collect::<Result<Vec<_>, _>>()?.remove(0))
+    }
+}
+
+/// A file, or else the built-in board of that name.
+fn named(path: &Path, output: Option<&Path>) -> Result<Box<dyn Read + Send>, Failure> {
+    let builtin =
+        BUILTINS.iter().find(|builtin| path.as_os_str().eq_ignore_ascii_case(builtin.name));
+    if let Some(builtin) = builtin.filter(|_| !path.is_file()) {
+        return Ok(Box::new(builtin.text.as_bytes()));
+    }
+    let file = File::open(path).map_err(|error| {
+        let name = printable(&path.to_string_lossy());
+        Failure::Refused(match error.kind() {
+            ErrorKind::NotFound => {
+                format!("{name}: there is no such file or built-in board; see `snl boards`")
+            }
+            _ => format!("{name}: cannot read it: {error}"),
+        })
+    })?;
+    keep_apart(|| Handle::from_file(file.try_clone()?), output)?;
+    Ok(Box::new(file))
+}
+
+fn keep_apart(
+    input: impl FnOnce() -> io::Result<Handle>,
+    output: Option<&Path>,
+) -> Result<(), Failure> {
+    let Some(output) = output.filter(|output| output.is_file()) else { return Ok(()) };
+    if input().is_ok_and(|input| Handle::from_path(output).is_ok_and(|output| input == output)) {
+        let name = printable(&output.to_string_lossy());
+        return Err(Failure::Refused(format!("{name} is the input; give -o another file")));
+    }
+    Ok(())
+}

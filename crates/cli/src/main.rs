@@ -1,0 +1,26 @@
+//! `snl`: parses the arguments, calls the libraries, and renders their results.
+
+mod args;
+mod builtin;
+mod command;
+mod failure;
+mod flags;
+mod input;
+mod meter;
+mod output;
+mod session;
+mod text;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use args::Cli;
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Some(command) => command.run(),
+        None => Cli::command().print_help().map_err(Into::into),
+    };
+    outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

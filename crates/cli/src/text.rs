@@ -1,0 +1,87 @@
+//! The pieces that text for people is made of.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use board_core::{Board, Jump, Penalty, Square};
+use markov_exact::Quantity;
+
+/// Sentences are wrapped to this width.
+const WIDTH: usize = 80;
+
+/// The board and the rules in force.
+pub fn heading(out: &mut impl Write, board: &Board) -> io::Result<()> {
+    writeln!(out, "{}\nRules: {}\n", board.describe(), board.rules().describe().join("; "))
+}
+
+pub fn paragraph(out: &mut impl Write, sentences: &str) -> io::Result<()> {
+    writeln!(out, "{}", textwrap::fill(sentences, textwrap::Options::new(WIDTH).break_words(false)))
+}
+
+/// Aligns the first column to the left and the others to the right.
+pub fn table<const N: usize>(
+    out: &mut impl Write,
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> io::Result<()> {
+    let rows: Vec<[String; N]> = std::iter::once(header.map(String::from)).chain(rows).collect();
+    let widest = |column: usize| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(WIDTH)
+    };
+    let widths: [usize; N] = std::array::from_fn(widest);
+    for row in &rows {
+        let others =
+            row.iter().zip(widths).skip(1).map(|(cell, width)| format!("  {cell:>width$}"));
+        let line = format!("{:<1$}", row[0], widths[0]) + &others.collect::<String>();
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    Ok(())
+}
+
+/// A number with so many decimals, or with an exponent if it is huge.
+pub fn fixed(value: f64, decimals: usize) -> String {
+    match value.abs() {
+        ..1e12 => format!("{value:.decimals$}"),
+        size if size.is_finite() => format!("{value:.5e}"),
+        _ => "infinite".into(),
+    }
+}
+
+/// Like [`fixed`], for a quantity that may be too large for a float.
+pub fn quantity(value: &Quantity, decimals: usize) -> String {
+    if value.to_f64().is_finite() { fixed(value.to_f64(), decimals) } else { value.decimal(6) }
+}
+
+/// A probability as a decimal, and as a fraction too if that is short.
+pub fn chance(value: &Quantity) -> String {
+    match value.exact() {
+        Some(fraction) if !fraction.is_integer() && fraction.denom().bits() < 100 => {
+            format!("{value} = {}", value.decimal(6))
+        }
+        _ => value.decimal(6),
+    }
+}
+
+pub fn or_dash(value: Option<impl Display>) -> String {
+    value.map_or_else(|| "-".into(), |value| value.to_string())
+}
+
+/// What a roll did to a piece, such as `3 → 9, ladder to 31`.
+pub fn movement(
+    from: Square,
+    landed: Option<Square>,
+    jumps: &[Jump],
+    penalty: Option<Penalty>,
+    to: Square,
+) -> String {
+    match (landed, penalty) {
+        (Some(landed), _) => {
+            let jumps = jumps.iter().map(|jump| format!(", {} to {}", jump.kind(), jump.to));
+            format!("{from} → {landed}") + &jumps.collect::<String>()
+        }
+        (None, Some(Penalty::EndTurn)) => format!("a streak, stays on {from}"),
+        (None, Some(_)) => format!("a streak, back from {from} to {to}"),
+        (None, None) if from == to => format!("stays on {from}"),
+        (None, None) => format!("{from} → past {to}"),
+    }
+}
