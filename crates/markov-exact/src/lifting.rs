@@ -26,8 +26,11 @@ pub(crate) struct Lifting<'a> {
 
 /// One right-hand side on its way through the digits.
 struct Stream {
-    residual: Vec<i64>,
+    /// The low word of what is still to be solved for.
+    residual: Vec<u64>,
+    /// The latest digit of every unknown.
     digits: Vec<[u64; 1]>,
+    upcoming: Vec<[u64; 1]>,
 }
 
 /// The digits that pin down a fraction.
@@ -73,9 +76,9 @@ impl<'a> Lifting<'a> {
     pub fn means(&self, reward: &Reward, wanted: &[usize]) -> Result<Vec<BigRational>, SolveError> {
         // By Cramer's rule a numerator is a sum of cofactors times right-hand sides.
         let precision = self.precision(1.0, self.total(reward, 1));
-        let mut mean = self.stream();
-        let [residues] = self.lift(&precision, wanted, |place, keep| {
-            self.advance_mean(&mut mean, reward, place);
+        let mut mean = self.stream(|state| self.sum_over(state, reward, |amount, _| amount));
+        let [residues] = self.lift(&precision, wanted, |keep| {
+            self.advance(&mut mean, |_| 0);
             keep([&mean.digits]);
         })?;
         Ok(self.fractions(&precision, residues))
@@ -96,16 +99,20 @@ impl<'a> Lifting<'a> {
         // denominator divides the determinant squared; and it is no less than the variance.
         let precision =
             self.precision(2.0, self.total(reward, 2) + 2.0 * self.total(reward, 1).powi(2));
-        let (mut mean, mut square) = (self.stream(), self.stream());
-        let [means, squares] = self.lift(&precision, wanted, |place, keep| {
-            self.advance_mean(&mut mean, reward, place);
-            let own = i128::from(place == 0);
-            self.advance(&mut square, |state| {
-                self.sum_over(state, reward, |r, to| {
-                    r * (own * r + 2 * i128::from(mean.digits[to][0]))
-                })
-            });
-            keep([&mean.digits, &square.digits]);
+        let mut mean = self.stream(|state| self.sum_over(state, reward, |amount, _| amount));
+        let coupling = |state: usize, means: &[[u64; 1]]| {
+            self.sum_over(state, reward, |amount, to| 2 * amount * i128::from(means[to][0]))
+        };
+        self.advance(&mut mean, |_| 0);
+        let mut square = self.stream(|state| {
+            self.sum_over(state, reward, |r, _| r * r) + coupling(state, &mean.digits)
+        });
+        let [means, squares] = self.lift(&precision, wanted, |keep| {
+            // The means stay a digit ahead, as they feed the square's next right-hand side.
+            let earlier = mean.digits.clone();
+            self.advance(&mut mean, |_| 0);
+            self.advance(&mut square, |state| coupling(state, &mean.digits));
+            keep([&earlier, &square.digits]);
         })?;
         let modulus = self.modulus(&precision);
         let variance =
@@ -122,7 +129,7 @@ impl<'a> Lifting<'a> {
         let (mut residual, mut digits) = (vec![0; totals.len()], vec![[0]; totals.len()]);
         residual[start] = 1;
         let all: Vec<usize> = (0..totals.len()).collect();
-        let [residues] = self.lift(&precision, &all, |_, keep| {
+        let [residues] = self.lift(&precision, &all, |keep| {
             self.advance_transposed(&mut residual, &mut digits);
             keep([&digits]);
         })?;
@@ -161,22 +168,26 @@ impl<'a> Lifting<'a> {
         BigUint::from(self.factors.field.prime).pow(precision.digits as u32)
     }
 
-    fn stream(&self) -> Stream {
-        Stream { residual: vec![0; self.chain.states()], digits: vec![[0]; self.chain.states()] }
+    fn stream(&self, right_side: impl Fn(usize) -> i128) -> Stream {
+        let zeros = vec![[0]; self.chain.states()];
+        let mut stream =
+            Stream { residual: vec![0; zeros.len()], digits: zeros.clone(), upcoming: zeros };
+        self.advance(&mut stream, right_side);
+        stream
     }
 
-    /// Runs `step` for each digit's place, and assembles the wanted states' digits of the streams
+    /// Runs `step` for each digit, and assembles the wanted states' digits of the streams
     /// that it hands to its callback.
     fn lift<const N: usize>(
         &self,
         precision: &Precision,
         wanted: &[usize],
-        mut step: impl FnMut(usize, &mut dyn FnMut([&[[u64; 1]]; N])),
+        mut step: impl FnMut(&mut dyn FnMut([&[[u64; 1]]; N])),
     ) -> Result<[Vec<BigUint>; N], SolveError> {
         let mut kept = [(); N].map(|()| Vec::with_capacity(precision.digits * wanted.len()));
         for place in 0..precision.digits {
             self.watch.report("lifting", place as u64, precision.digits as u64)?;
-            step(place, &mut |streams| {
+            step(&mut |streams| {
                 for (kept, stream) in kept.iter_mut().zip(streams) {
                     kept.extend(wanted.iter().map(|&state| stream[state][0]));
                 }
@@ -195,34 +206,31 @@ impl<'a> Lifting<'a> {
         residues.into_iter().map(|r| reconstruct(r, &modulus, precision.numerator_bits)).collect()
     }
 
-    fn advance_mean(&self, stream: &mut Stream, reward: &Reward, place: usize) {
-        match place {
-            0 => self.advance(stream, |state| self.sum_over(state, reward, |amount, _| amount)),
-            _ => self.advance(stream, |_| 0),
-        }
-    }
-
-    /// Adds `feed` to the right-hand side and finds the next digit of every unknown.
+    /// Finds the next digit of every unknown, and adds `feed` to the right-hand side that is left.
     ///
-    /// The new residual fits a word, as the feed is below 2^122, and it is an exact quotient. So
-    /// it can be found from the low words alone, with wrapping arithmetic.
-    #[inline(always)]
+    /// What is left fits a word, as a feed is below 2^122, and it is an exact quotient by the
+    /// prime. So it can be found from the low words alone, with wrapping arithmetic.
     fn advance(&self, stream: &mut Stream, feed: impl Fn(usize) -> i128) {
-        let (field, Stream { residual, digits }) = (self.factors.field, stream);
-        for state in self.transient.iter().map(|&state| state as usize) {
-            let due = i128::from(residual[state]) + feed(state);
-            (digits[state], residual[state]) = ([field.residue(due)], due as i64);
-        }
-        self.factors.solve(digits);
-        for state in self.transient.iter().map(|&state| state as usize) {
-            let ((targets, weights), [own]) = (self.chain.row(state, self.weights), digits[state]);
-            let mut left = residual[state] as u64;
-            for (&to, weight) in targets.iter().zip(weights) {
-                left = left
-                    .wrapping_add(weight.wrapping_mul(digits[to as usize][0].wrapping_sub(own)));
-            }
-            residual[state] = left.wrapping_mul(field.reciprocal) as i64;
-        }
+        let (field, Stream { residual, digits, upcoming }) = (self.factors.field, stream);
+        let (chain, weights, residual) = (self.chain, self.weights, &mut residual[..]);
+        std::mem::swap(digits, upcoming);
+        self.factors.solve_in_turn(
+            digits,
+            upcoming,
+            #[inline(always)]
+            move |state, digits| {
+                let ((targets, weights), [own]) = (chain.row(state, weights), digits[state]);
+                let mut left = residual[state];
+                for (&to, weight) in targets.iter().zip(weights) {
+                    left = left.wrapping_add(
+                        weight.wrapping_mul(digits[to as usize][0].wrapping_sub(own)),
+                    );
+                }
+                let due = i128::from(left.wrapping_mul(field.reciprocal) as i64) + feed(state);
+                residual[state] = due as u64;
+                field.residue(due)
+            },
+        );
     }
 
     /// As [`advance`](Self::advance), for the transposed system. Many heavy rows may lead to one

@@ -59,8 +59,8 @@ impl Quantity {
         (fraction.numer() * b + fraction.denom() * c).mod_floor(&m.get().into()).to_u64()
     }
 
-    /// About `digits` significant digits. A fraction is cut, with `…` if more digits follow; a
-    /// float is rounded. Very large and very small values get an exponent.
+    /// Rounded to `digits` significant digits, with `…` after a fraction that has more.
+    /// Very large and very small values get an exponent.
     pub fn decimal(&self, digits: usize) -> String {
         let digits = digits.max(1);
         let (negative, mut figures, exponent, more) = match self {
@@ -101,7 +101,11 @@ fn leading_figures(fraction: &BigRational, digits: usize) -> (bool, String, i64,
     let figures = quotient.to_string();
     let (shown, rest) = figures.split_at(digits);
     let more = !remainder.is_zero() || rest.bytes().any(|figure| figure != b'0');
-    (fraction.is_negative(), shown.to_owned(), figures.len() as i64 - 1 - shift, more)
+    let carry = u8::from(rest >= "5");
+    let mut rounded = (shown.parse::<BigInt>().expect("these are digits") + carry).to_string();
+    let exponent = (figures.len() + rounded.len() - digits) as i64 - 1 - shift;
+    rounded.truncate(digits);
+    (fraction.is_negative(), rounded, exponent, more)
 }
 
 impl From<f64> for Quantity {

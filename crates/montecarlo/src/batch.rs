@@ -23,8 +23,9 @@ pub(crate) fn play_batch<C: Counter>(
     while tally.games < games as u64 {
         let under_way: u64 = lanes.counters.iter().map(|counters| counters.0[0].get()).sum();
         throw(&mut throws, tally.counters[0].sum as u64 + under_way)?;
-        let rows = lanes.rows();
-        let round = kernel.play(&mut lanes, &throws);
+        let states = lanes.states;
+        let records = [tally.turn_climb, tally.turn_slide, longest.harmless_rolls() as u64];
+        let round = kernel.play(&mut lanes, &throws, records);
         if !lanes.has_headroom() {
             return Err(SimulationError::Overflow);
         }
@@ -44,7 +45,9 @@ pub(crate) fn play_batch<C: Counter>(
 
         match round.maxima.0[TURN_ROLLS].get() as usize {
             rolls if rolls > MAX_TURN_ROLLS => return Err(SimulationError::EndlessTurn),
-            rolls if longest.is_challenged_by(rolls) => longest.replay(rows, &throws, round.played),
+            rolls if rolls > longest.harmless_rolls() => {
+                longest.replay(states, &throws, round.played)
+            }
             _ => longest.skip(&throws, lanes.counters.map(|c| c.0[TURN_ROLLS].get() as usize)),
         }
     }

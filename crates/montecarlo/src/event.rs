@@ -1,5 +1,7 @@
 //! What a few consecutive rolls add to a game's and a turn's counters.
 
+use std::array::from_fn;
+
 use board_core::{Luck, Step};
 
 use crate::statistics::GAME_COUNTERS;
@@ -31,17 +33,17 @@ impl Event {
         }
     }
 
-    /// This event followed by one more roll.
-    pub fn then(mut self, roll: &Event) -> Event {
-        self.game.iter_mut().zip(roll.game).for_each(|(own, more)| *own += more);
-        let turn = self.tail.as_mut().unwrap_or(&mut self.head);
-        turn.iter_mut().zip(roll.head).for_each(|(own, more)| *own += more);
-        if roll.tail.is_some()
-            && let Some(ended) = self.tail.replace([0; 3])
-        {
-            self.inner = std::array::from_fn(|n| self.inner[n].max(ended[n]));
-        }
-        self.won = roll.won;
-        self
+    /// This event followed by another.
+    pub fn then(self, later: &Event) -> Event {
+        let sum = |a: Turn, b: Turn| from_fn(|n| a[n] + b[n]);
+        let most = |a: Turn, b: Turn| from_fn(|n| a[n].max(b[n]));
+        let joined = sum(self.tail.unwrap_or(self.head), later.head);
+        let (head, between, tail) = match (self.tail, later.tail) {
+            (None, tail) => (joined, [0; 3], tail),
+            (Some(_), None) => (self.head, [0; 3], Some(joined)),
+            (Some(_), tail) => (self.head, joined, tail),
+        };
+        let inner = most(most(self.inner, later.inner), between);
+        Event { game: from_fn(|n| self.game[n] + later.game[n]), head, tail, inner, won: later.won }
     }
 }

@@ -8,8 +8,9 @@ use std::array::from_fn;
 use std::ops::{Add, Mul};
 
 use multiversion::multiversion;
+use seq_macro::seq;
 
-use crate::event::Event;
+use crate::event::{Event, Turn};
 use crate::statistics::{GAME_COUNTERS, Totals};
 use crate::table::Table;
 
@@ -18,6 +19,9 @@ pub(crate) const LANES: usize = 8;
 
 /// Lookups in each lane between checks of the counters.
 pub(crate) const STEPS: usize = 256;
+
+/// The most games that a round can finish.
+const RESULTS: usize = LANES * STEPS;
 
 pub(crate) const TURN_CLIMB: usize = 5;
 pub(crate) const TURN_SLIDE: usize = 6;
@@ -74,30 +78,32 @@ impl Counter for i64 {
 #[repr(align(32))]
 pub(crate) struct Counters<C>(pub [C; 8]);
 
-/// An event, laid out for the loop.
-#[repr(align(128))]
+/// An event, laid out to fill one cache line.
+#[repr(align(64))]
 struct Update<C> {
     add: Counters<C>,
     /// Each counter's new value, or a negative number if it runs on.
     reset: Counters<C>,
-    inner: Counters<C>,
-    won: usize,
 }
 
 /// A table with its events in one width of counter.
 pub(crate) struct Kernel<'a, C> {
     pub table: &'a Table,
     updates: Vec<Update<C>>,
+    /// For each event, the maxima of the turns that lie wholly within it.
+    inner: Vec<Counters<C>>,
+    /// The most of each counter in any such turn.
+    inner_bound: Turn,
 }
 
 /// The games in flight.
 pub(crate) struct Lanes<C> {
-    rows: [u32; LANES],
+    pub states: [u32; LANES],
     pub counters: [Counters<C>; LANES],
     /// How many games have yet to begin.
     waiting: usize,
-    /// The results of the last round, with one slot to spare.
-    results: Vec<Counters<C>>,
+    /// The results of the last round.
+    results: Box<[Counters<C>; RESULTS]>,
 }
 
 /// What happened in one round of `STEPS` lookups in each lane.
@@ -112,47 +118,56 @@ pub(crate) struct Round<C> {
 impl<'a, C: Counter> Kernel<'a, C> {
     /// None if a round could overflow these counters.
     pub fn new(table: &'a Table) -> Option<Self> {
-        let update = |event: &Event| {
-            let vector = |game: Option<[u64; GAME_COUNTERS]>, turn: Option<[u64; 3]>| {
-                let counter = |n: usize| match n.checked_sub(GAME_COUNTERS) {
-                    None => game.map(|game| game[n]),
-                    Some(n) => turn.map(|turn| turn[n]),
-                };
-                Counters(from_fn(|n| counter(n).map_or(C::from(-1), C::narrow)))
+        if table
+            .events
+            .iter()
+            .flat_map(|event| event.game)
+            .any(|gain| gain >= C::HEADROOM / STEPS as u64)
+        {
+            return None;
+        }
+        let vector = |game: Option<[u64; GAME_COUNTERS]>, turn: Option<Turn>| {
+            let counter = |n: usize| match n.checked_sub(GAME_COUNTERS) {
+                None => game.map(|game| game[n]),
+                Some(n) => turn.map(|turn| turn[n]),
             };
-            event.game.iter().all(|&gain| gain < C::HEADROOM / STEPS as u64).then(|| Update {
-                add: vector(Some(event.game), Some(event.head)),
-                reset: vector(event.won.then_some([0; GAME_COUNTERS]), event.tail),
-                inner: vector(None, Some(event.inner)),
-                won: event.won.into(),
-            })
+            Counters(from_fn(|n| counter(n).map_or(C::from(-1), C::narrow)))
         };
-        Some(Kernel { table, updates: table.events().iter().map(update).collect::<Option<_>>()? })
+        let update = |event: &Event| Update {
+            add: vector(Some(event.game), Some(event.head)),
+            reset: vector(event.won.then_some([0; GAME_COUNTERS]), event.tail),
+        };
+        Some(Kernel {
+            table,
+            updates: table.events.iter().map(update).collect(),
+            inner: table.events.iter().map(|event| vector(None, Some(event.inner))).collect(),
+            inner_bound: from_fn(|n| {
+                table.events.iter().map(|event| event.inner[n]).max().unwrap_or(0)
+            }),
+        })
     }
 
     /// Lanes that will play exactly `games` games.
     pub fn lanes(&self, games: usize) -> Lanes<C> {
         Lanes {
-            rows: from_fn(
-                |lane| if lane < games { self.table.start_row } else { self.table.idle_row },
-            ),
+            states: from_fn(|lane| if lane < games { self.table.start } else { self.table.idle }),
             counters: [Counters::default(); LANES],
             waiting: games.saturating_sub(LANES),
-            results: vec![Counters::default(); games.min(LANES * STEPS) + 1],
+            results: Box::new([Counters::default(); RESULTS]),
         }
     }
 
-    pub fn play(&self, lanes: &mut Lanes<C>, throws: &Throws) -> Round<C> {
-        play(self, lanes, throws)
+    /// Plays a round. A turn that is within `records` may go unnoticed.
+    pub fn play(&self, lanes: &mut Lanes<C>, throws: &Throws, records: Turn) -> Round<C> {
+        // Records soon pass anything that fits within one throw, and then those need no watching.
+        match self.inner_bound.iter().zip(records).all(|(&bound, record)| bound <= record) {
+            true => play::<C, false>(self, lanes, throws),
+            false => play::<C, true>(self, lanes, throws),
+        }
     }
 }
 
 impl<C: Counter> Lanes<C> {
-    /// Where each lane's entries begin in the table.
-    pub fn rows(&self) -> [u32; LANES] {
-        self.rows
-    }
-
     pub fn has_headroom(&self) -> bool {
         self.counters.iter().flat_map(|counters| counters.0).all(|c| c.get() < C::HEADROOM)
     }
@@ -163,32 +178,42 @@ impl<C: Counter> Lanes<C> {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn play<C: Counter>(kernel: &Kernel<C>, lanes: &mut Lanes<C>, throws: &Throws) -> Round<C> {
-    let (entries, updates, idle_row) =
-        (kernel.table.entries(), &kernel.updates[..], kernel.table.idle_row);
-    let (mut rows, mut counters, results) = (lanes.rows, lanes.counters, &mut lanes.results[..]);
-    let mut played = rows.map(|row| if row == idle_row { 0 } else { STEPS });
+fn play<C: Counter, const INNER: bool>(
+    kernel: &Kernel<C>,
+    lanes: &mut Lanes<C>,
+    throws: &Throws,
+) -> Round<C> {
+    let (rows, entries, idle) =
+        (&kernel.table.rows[..], &kernel.table.entries[..], kernel.table.idle);
+    let (updates, inner) = (&kernel.updates[..], &kernel.inner[..kernel.updates.len()]);
+    let (mut states, mut counters) = (lanes.states, lanes.counters);
+    let mut played = states.map(|state| if state == idle { 0 } else { STEPS });
     let (mut finished, mut allowed, mut maxima) = (0, lanes.waiting, Counters::<C>::default());
+    let results = &mut *lanes.results;
     for (step, throws) in throws.iter().enumerate() {
-        for lane in 0..LANES {
-            let entry = entries[rows[lane] as usize + usize::from(throws[lane])];
-            let update = &updates[entry.event as usize];
-            let sums: [C; 8] = from_fn(|n| counters[lane].0[n] + update.add.0[n]);
-            maxima.0 = from_fn(|n| maxima.0[n].max(sums[n].max(update.inner.0[n])));
-            let reset = update.reset.0;
-            counters[lane].0 =
-                from_fn(|n| if reset[n] < C::default() { sums[n] } else { reset[n] });
-            results[finished].0 = sums;
-            finished += update.won;
-            rows[lane] = entry.row;
+        // Unrolled, so that every lane's state and counters stay in registers.
+        seq!(LANE in 0..8 {
+            let entry = entries[rows[states[LANE] as usize] as usize + usize::from(throws[LANE])];
+            let (event, won) = (entry.event as usize / 2, entry.event as usize % 2);
+            states[LANE] = states[LANE].wrapping_add(entry.shift);
+
+            let Update { add: Counters(add), reset: Counters(reset) } = updates[event];
+            let sums: [C; 8] = from_fn(|n| counters[LANE].0[n] + add[n]);
+            let peaks = if INNER { from_fn(|n| sums[n].max(inner[event].0[n])) } else { sums };
+            maxima.0 = from_fn(|n| maxima.0[n].max(peaks[n]));
+            counters[LANE].0 = from_fn(|n| if reset[n] < C::default() { sums[n] } else { reset[n] });
+            results[finished % RESULTS].0 = sums;
+            finished += won;
             // Games count in the order they begin, so long ones are not under-sampled.
             if finished > allowed {
+                // As a conditional move, this would make each lane wait for the one before.
                 std::hint::cold_path();
-                (rows[lane], played[lane], allowed) = (idle_row, step + 1, finished);
+                std::hint::black_box(&mut played)[LANE] = step + 1;
+                (states[LANE], allowed) = (idle, finished);
             }
-        }
+        });
     }
-    (lanes.rows, lanes.counters, lanes.waiting) = (rows, counters, allowed - finished);
+    (lanes.states, lanes.counters, lanes.waiting) = (states, counters, allowed - finished);
     Round { finished, maxima, played }
 }
 

@@ -40,17 +40,17 @@ impl<'a> LongestTurn<'a> {
         self.open.iter_mut().for_each(Vec::clear);
     }
 
-    /// Whether a turn of so many rolls might outrank the record.
-    pub fn is_challenged_by(&self, rolls: usize) -> bool {
-        rolls >= self.record.len() + usize::from(self.tie_is_futile)
+    /// The most rolls that a turn can have with no chance of outranking the record.
+    pub fn harmless_rolls(&self) -> usize {
+        (self.record.len() + usize::from(self.tie_is_futile)).saturating_sub(1)
     }
 
-    /// Replays a round that began in `rows`.
-    pub fn replay(&mut self, rows: [u32; LANES], throws: &Throws, played: [usize; LANES]) {
+    /// Replays a round that began in `states`.
+    pub fn replay(&mut self, states: [u32; LANES], throws: &Throws, played: [usize; LANES]) {
         let faces = self.board.faces();
         self.futile_replays += 1;
         for lane in (0..LANES).filter(|&lane| played[lane] > 0) {
-            let mut position = self.graph.positions()[rows[lane] as usize / self.table.throws];
+            let mut position = self.graph.positions()[states[lane] as usize];
             let turn = &mut self.open[lane];
             for throws in &throws[..played[lane]] {
                 for face in self.table.rolls(throws[lane]).map(|face| faces[face]) {

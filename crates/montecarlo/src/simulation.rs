@@ -78,7 +78,7 @@ impl Simulation {
             return Err(SimulationError::NoGames);
         }
         let graph = graph_without_traps(board)?;
-        let table = Table::new(board, &graph, Table::stride(board, &graph, self.games));
+        let table = Table::new(board, &graph, self.games);
         let run = Run {
             simulation: self,
             board,

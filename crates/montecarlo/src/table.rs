@@ -2,37 +2,52 @@
 //!
 //! A *throw* is `stride` rolls, numbered as the digits of a number whose base is the count of
 //! faces. Rolls after a winning one are discarded, which favours no face.
+//!
+//! An entry says how far a throw moves, not where to, so states with the same surroundings share
+//! a row. On a long board that is most of them, and the table stays small.
+
+use std::hash::Hash;
 
 use board_core::{Board, Graph};
 use rustc_hash::FxHashMap;
 
 use crate::event::Event;
 
-/// More entries than this fall out of the second-level cache and cost more than they save.
-const MAX_ENTRIES: usize = 1 << 16;
+/// More entries than this fall out of the second-level cache, which pays only if few states use
+/// them.
+const CACHED_ENTRIES: usize = 1 << 17;
+const MAX_ENTRIES: usize = 1 << 20;
 
-/// The most throws that the dice can draw quickly from 16 bits.
-const MAX_THROWS: usize = 1_300;
+/// More throws than this are slow to draw from 16 bits.
+const MAX_THROWS: usize = 512;
 
 /// What a throw does from a state.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Entry {
-    /// Where the next state's entries begin. After a win that is the start.
-    pub row: u32,
+    /// Added to the state, wrapping, to give the next. After a win that is the start.
+    pub shift: u32,
+    /// Twice the event's index, plus one if it wins.
     pub event: u32,
 }
 
 pub(crate) struct Table {
-    /// An entry for each state and throw. The finish's row leads to itself and does nothing, for
-    /// lanes that have no game left to play.
-    entries: Vec<Entry>,
-    events: Vec<Event>,
+    /// Where each state's entries begin. The finish's entries do nothing, for lanes that have no
+    /// game left to play.
+    pub rows: Vec<u32>,
+    pub entries: Vec<Entry>,
+    pub events: Vec<Event>,
     /// The faces of every throw, end to end.
     rolls: Vec<u16>,
     pub stride: u32,
-    pub throws: usize,
-    pub start_row: u32,
-    pub idle_row: u32,
+    pub start: u32,
+    pub idle: u32,
+}
+
+/// The table for some number of rolls, with its rows numbered.
+struct Layer {
+    rows: Vec<u32>,
+    entries: Vec<Entry>,
+    throws: usize,
 }
 
 /// Numbers the distinct events. They are few, so they stay in the cache.
@@ -46,90 +61,48 @@ impl Events {
     fn number(&mut self, event: Event) -> u32 {
         *self.numbers.entry(event).or_insert_with(|| {
             self.list.push(event);
-            self.list.len() as u32 - 1
+            2 * (self.list.len() as u32 - 1) + u32::from(event.won)
         })
     }
 }
 
 impl Table {
-    /// The most rolls per throw that fit the cache and are worth tabulating for so many games.
-    /// The result of a seed depends on it, so it must not depend on the machine.
-    pub fn stride(board: &Board, graph: &Graph, games: u64) -> u32 {
-        let (faces, states) = (board.faces().len(), graph.finish());
-        let fits = |stride: &u32| {
-            let throws = faces.saturating_pow(*stride);
-            let total_fits = board.die().total_weight().checked_pow(*stride).is_some();
-            throws <= MAX_THROWS
-                && throws * states <= MAX_ENTRIES
-                && throws as u64 * 32 <= games
-                && total_fits
-        };
-        (2..=6).take_while(fits).last().unwrap_or(1)
-    }
-
-    pub fn new(board: &Board, graph: &Graph, stride: u32) -> Table {
-        let faces = board.faces().len();
-        let throws = faces.pow(stride);
-        let row = |state: usize| (state * throws) as u32;
+    /// A table with as many rolls in a throw as fit the cache and repay the work for so many
+    /// games. The result of a seed depends on that number, so it must not depend on the machine.
+    pub fn new(board: &Board, graph: &Graph, games: u64) -> Table {
         let mut events = Events::default();
-        let idle = Entry { row: row(graph.finish()), event: events.number(Event::default()) };
-
-        let mut entries = Vec::with_capacity(graph.moves().len() + faces);
-        // Nearly every roll is one of a few kinds, which are numbered without hashing.
-        let mut plain = [None; 12];
-        graph.steps(board).for_each(|step| {
-            let kind =
-                step.luck as usize * 4 + usize::from(step.ends_turn) * 2 + usize::from(step.won);
-            let event = match step.climb | step.slide {
-                0 => *plain[kind].get_or_insert_with(|| events.number(Event::of(&step))),
-                _ => events.number(Event::of(&step)),
+        let single = Layer::of_one_roll(board, graph, &mut events);
+        let (faces, states) = (single.throws, single.rows.len());
+        let is_worthwhile = |rows: usize, throws: usize| {
+            let room = if 5 * rows <= 2 * states { MAX_ENTRIES } else { CACHED_ENTRIES };
+            rows * throws <= room
+                && 32 * (rows * throws + states * faces) as u64
+                    <= games.saturating_mul(states as u64)
+        };
+        let (mut longest, mut stride) = (None, 1);
+        while stride < 6 && board.die().total_weight().checked_pow(stride + 1).is_some() {
+            let Some(longer) =
+                single.before(longest.as_ref().unwrap_or(&single), is_worthwhile, &mut events)
+            else {
+                break;
             };
-            let next = if step.won { graph.start() } else { graph.moves()[entries.len()] as usize };
-            entries.push(Entry { row: row(next), event });
-        });
-
-        let singles = if stride > 1 { entries.clone() } else { Vec::new() };
-        let mut joined = FxHashMap::default();
-        for _ in 1..stride {
-            let mut longer = Vec::with_capacity((entries.len() + throws) * faces);
-            for entry in entries {
-                let so_far = events.list[entry.event as usize];
-                longer.extend(singles[entry.row as usize / throws * faces..][..faces].iter().map(
-                    |roll| {
-                        if so_far.won {
-                            return entry;
-                        }
-                        let join = || events.number(so_far.then(&events.list[roll.event as usize]));
-                        Entry {
-                            row: roll.row,
-                            event: *joined.entry((entry.event, roll.event)).or_insert_with(join),
-                        }
-                    },
-                ));
-            }
-            entries = longer;
+            (longest, stride) = (Some(longer), stride + 1);
         }
-        entries.extend(std::iter::repeat_n(idle, throws));
+
+        let Layer { mut rows, entries, throws } = longest.unwrap_or(single);
+        rows.iter_mut().for_each(|row| *row *= throws as u32);
         let digits =
             |throw: usize| (0..stride).rev().map(move |n| (throw / faces.pow(n) % faces) as u16);
         let rolls = (0..throws).flat_map(digits).collect();
         Table {
+            rows,
             entries,
             events: events.list,
             rolls,
             stride,
-            throws,
-            start_row: row(graph.start()),
-            idle_row: idle.row,
+            start: graph.start() as u32,
+            idle: graph.finish() as u32,
         }
-    }
-
-    pub fn entries(&self) -> &[Entry] {
-        &self.entries
-    }
-
-    pub fn events(&self) -> &[Event] {
-        &self.events
     }
 
     /// Which of the die's faces each roll of a throw shows.
@@ -137,5 +110,109 @@ impl Table {
     pub fn rolls(&self, throw: u16) -> impl DoubleEndedIterator<Item = usize> {
         let stride = self.stride as usize;
         self.rolls[usize::from(throw) * stride..][..stride].iter().map(|&face| face.into())
+    }
+}
+
+impl Layer {
+    fn of_one_roll(board: &Board, graph: &Graph, events: &mut Events) -> Layer {
+        let mut distinct = Distinct::default();
+        // Nearly every roll is one of a few kinds, which are numbered without hashing.
+        let (mut plain, mut row) = ([None; 12], Vec::new());
+        for (state, &position) in graph.positions().iter().enumerate() {
+            row.clear();
+            for (&face, &to) in board.faces().iter().zip(graph.successors(state)) {
+                let step = board.roll(position, face);
+                let kind = step.luck as usize * 4
+                    + usize::from(step.ends_turn) * 2
+                    + usize::from(step.won);
+                let event = match step.climb | step.slide {
+                    0 => *plain[kind].get_or_insert_with(|| events.number(Event::of(&step))),
+                    _ => events.number(Event::of(&step)),
+                };
+                let next = if step.won { graph.start() as u32 } else { to };
+                row.push(Entry { shift: next.wrapping_sub(state as u32), event });
+            }
+            distinct.push(&row);
+        }
+        row.fill(Entry { shift: 0, event: events.number(Event::default()) });
+        distinct.push(&row);
+        Layer { rows: distinct.numbers, entries: distinct.items, throws: row.len() }
+    }
+
+    fn row(&self, number: u32) -> &[Entry] {
+        &self.entries[number as usize * self.throws..][..self.throws]
+    }
+
+    /// The layer for this one's roll followed by the rolls of `rest`, if it is worth making.
+    fn before(
+        &self,
+        rest: &Layer,
+        is_worthwhile: impl Fn(usize, usize) -> bool,
+        events: &mut Events,
+    ) -> Option<Layer> {
+        let throws = self.throws * rest.throws;
+        if throws > MAX_THROWS || !is_worthwhile(rest.entries.len() / rest.throws, throws) {
+            return None;
+        }
+        // A state's new row is decided by its own row and those of the states that it leads to.
+        let (mut distinct, mut key) = (Distinct::default(), Vec::new());
+        for (&own, state) in self.rows.iter().zip(0u32..) {
+            key.clear();
+            key.push(own);
+            key.extend(
+                self.row(own)
+                    .iter()
+                    .map(|first| rest.rows[state.wrapping_add(first.shift) as usize]),
+            );
+            distinct.push(&key);
+        }
+        let keys = distinct.items.chunks(key.len());
+        if !is_worthwhile(keys.len(), throws) {
+            return None;
+        }
+
+        let (mut entries, mut joined) =
+            (Vec::with_capacity(keys.len() * throws), FxHashMap::default());
+        for (&first, &next) in keys.flat_map(|key| self.row(key[0]).iter().zip(&key[1..])) {
+            let opening = events.list[first.event as usize / 2];
+            entries.extend(rest.row(next).iter().map(|later| {
+                if opening.won {
+                    return first;
+                }
+                let join = || events.number(opening.then(&events.list[later.event as usize / 2]));
+                let event = *joined.entry((first.event, later.event)).or_insert_with(join);
+                Entry { shift: first.shift.wrapping_add(later.shift), event }
+            }));
+        }
+        Some(Layer { rows: distinct.numbers, entries, throws })
+    }
+}
+
+/// Numbers equally long lists, keeping one copy of each.
+#[derive(Default)]
+struct Distinct<T> {
+    /// The number of each list that was pushed.
+    numbers: Vec<u32>,
+    /// The distinct lists, end to end.
+    items: Vec<T>,
+    known: FxHashMap<Box<[T]>, u32>,
+}
+
+impl<T: Copy + Eq + Hash> Distinct<T> {
+    fn push(&mut self, list: &[T]) {
+        // Neighbours are mostly alike, which is quicker to see than to look up.
+        let is_same = |&number: &u32| self.items[number as usize * list.len()..].starts_with(list);
+        let known =
+            self.numbers.last().copied().filter(is_same).or_else(|| self.known.get(list).copied());
+        let number = known.unwrap_or_else(|| {
+            let number = (self.items.len() / list.len()) as u32;
+            // A table this large has no use for the copies that sharing its rows would take.
+            if self.items.len() <= MAX_ENTRIES {
+                self.known.insert(list.into(), number);
+            }
+            self.items.extend_from_slice(list);
+            number
+        });
+        self.numbers.push(number);
     }
 }

@@ -1,7 +1,7 @@
 //! Breadth-first search with the squares as the bits of one number, for streams of small boards.
 //!
-//! Where rolls land does not depend on the jumps, so it is tabulated once from the rule function,
-//! for eight squares at a time. One roll from a whole frontier is then a few table lookups.
+//! Where rolls land does not depend on the jumps, so it is worked out once from the rule function.
+//! One roll from a whole frontier is then a few shifts or table lookups.
 
 use board_core::{Board, Position, Square};
 use multiversion::multiversion;
@@ -17,10 +17,20 @@ const BITS: [Squares; 128] = {
     bits
 };
 
-pub(crate) struct SmallSearch {
+/// How the landings from a whole frontier are found.
+enum Landings {
+    /// From every square the rule function gives the next six, so a few shifts find them all.
+    NextSix,
     /// For each byte of a frontier and each value of it, the squares on which a roll can land.
-    landings: Box<[[Squares; 256]; 16]>,
-    /// The board whose rules the table holds.
+    Table(Box<[[Squares; 256]; 16]>),
+}
+
+pub(crate) struct SmallSearch {
+    landings: Landings,
+    /// Where a landing on each jump comes to rest, by halves of the board. Each half's last entry
+    /// stands for no jump, and stays empty.
+    rests: [[Squares; 65]; 2],
+    /// The board whose rules the landings follow.
     model: Board,
 }
 
@@ -31,55 +41,85 @@ impl SmallSearch {
         if model.size().index() >= BITS.len() || model.rules().streak.is_some() {
             return None;
         }
-        let landings_from = |square: u32| {
-            let steps = model.faces().iter().map(|&f| model.roll(Position::on(Square(square)), f));
+        let landings_from = |square: usize| {
+            let steps =
+                model.faces().iter().map(|&f| model.roll(Position::on(Square(square as u32)), f));
             let landed = steps.filter_map(|step| step.landed.or(step.won.then_some(model.size())));
             landed.fold(0, |all, square| all | BITS[square.index()])
         };
-        let mut landings = Box::new([[0; 256]; 16]);
-        for square in 0..model.size().0 {
-            let (table, bit) = (&mut landings[square as usize / 8], 1 << (square % 8));
-            let own = landings_from(square);
-            (0..bit).for_each(|lower| table[bit | lower] = table[lower] | own);
-        }
-        Some(SmallSearch { landings, model: model.clone() })
+        let squares = 0..model.size().index();
+        let landings =
+            if squares.clone().all(|s| landings_from(s) == next_six(BITS[s]) & on_board(model)) {
+                Landings::NextSix
+            } else {
+                let mut tables = Box::new([[0; 256]; 16]);
+                for square in squares {
+                    let (table, bit, own) =
+                        (&mut tables[square / 8], 1 << (square % 8), landings_from(square));
+                    (0..bit).for_each(|lower| table[bit | lower] = table[lower] | own);
+                }
+                Landings::Table(tables)
+            };
+        Some(SmallSearch { landings, rests: [[0; 65]; 2], model: model.clone() })
     }
 
     pub fn fits(&self, board: &Board) -> bool {
         self.model.lands_like(board)
     }
 
-    pub fn fewest_rolls(&self, board: &Board) -> Option<u32> {
-        search(&self.landings, board)
+    pub fn fewest_rolls(&mut self, board: &Board) -> Option<u32> {
+        match &self.landings {
+            Landings::NextSix => search(board, &mut self.rests, next_six),
+            Landings::Table(tables) => search(board, &mut self.rests, |frontier| {
+                let bytes = frontier.to_le_bytes().into_iter().zip(tables.iter());
+                bytes.fold(0, |all, (byte, table)| all | table[usize::from(byte)])
+            }),
+        }
     }
 }
 
+#[inline(always)]
+fn next_six(squares: Squares) -> Squares {
+    let two = squares << 1 | squares << 2;
+    two | two << 2 | two << 4
+}
+
+#[inline(always)]
+fn on_board(board: &Board) -> Squares {
+    let finish = BITS[board.size().index()];
+    finish | (finish - 1)
+}
+
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn search(landings: &[[Squares; 256]; 16], board: &Board) -> Option<u32> {
-    let (mut diverted, mut rests) = (0, [0u8; 128]);
+fn search<L: Fn(Squares) -> Squares>(
+    board: &Board,
+    rests: &mut [[Squares; 65]; 2],
+    landings: L,
+) -> Option<u32> {
+    let mut diverted = 0;
     for (from, rest) in board.diversions() {
         diverted |= BITS[from.index() % 128];
-        rests[from.index() % 128] = rest.0 as u8;
+        rests[from.index() / 64 % 2][from.index() % 64] = BITS[rest.index() % 128];
     }
     let finish = BITS[board.size().index()];
-    let (mut frontier, mut landed_before) = (BITS[board.start().index()], 0);
-    for rolls in 1.. {
-        let bytes = frontier.to_le_bytes().into_iter().zip(landings);
-        let landed =
-            bytes.fold(0, |all, (byte, table)| all | table[usize::from(byte)]) & !landed_before;
-        landed_before |= landed;
-        frontier = landed & !diverted;
-        let mut jumps = landed & diverted;
-        while jumps != 0 {
-            frontier |= BITS[usize::from(rests[jumps.trailing_zeros() as usize]) % 128];
-            jumps &= jumps - 1;
+    let (mut frontier, mut fresh, mut rolls) = (BITS[board.start().index()], on_board(board), 0);
+    while frontier & finish == 0 {
+        let landed = landings(frontier) & fresh;
+        if landed == 0 {
+            return None;
         }
-        if frontier & finish != 0 {
-            return Some(rolls);
-        }
-        if frontier == 0 {
-            break;
+        (frontier, fresh, rolls) = (landed & !diverted, fresh ^ landed, rolls + 1);
+        let mut jumps = [(landed & diverted) as u64, ((landed & diverted) >> 64) as u64];
+        // Taking a few jumps whether or not they are there costs less than a mispredicted branch.
+        loop {
+            for half in [0, 1, 0, 1, 0, 1] {
+                frontier |= rests[half][jumps[half].trailing_zeros() as usize];
+                jumps[half] &= jumps[half].wrapping_sub(1);
+            }
+            if jumps == [0, 0] {
+                break;
+            }
         }
     }
-    None
+    Some(rolls)
 }

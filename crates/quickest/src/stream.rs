@@ -1,9 +1,10 @@
 //! The fewest rolls for every board in a file, while the file is still being read.
 
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 use std::sync::mpsc::sync_channel;
 
-use board_core::{Batch, Board, Boards, Cancelled, Watch};
+use board_core::{Batch, Boards, Cancelled, ReadError, Watch};
 
 use crate::small::SmallSearch;
 use crate::{SearchError, quickest};
@@ -26,40 +27,62 @@ use crate::{SearchError, quickest};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn fewest_rolls_of_each(
-    mut boards: Boards,
+    boards: Boards,
     watch: Watch,
     mut answer: impl FnMut(&[Option<u32>]) -> ControlFlow<()>,
 ) -> Result<(), SearchError> {
     let (total, mut done) = (boards.announced(), 0);
-    let mut small: Option<SmallSearch> = None;
-    let mut search = |board: &Board| match &small {
-        Some(small) if small.fits(board) => Ok(small.fewest_rolls(board)),
-        _ => {
-            small = SmallSearch::new(board);
-            quickest(board, watch).map(|answer| answer.fewest_rolls)
-        }
-    };
-    let mut search_batch = |batch: Batch| {
-        let (mut answers, mut outcome) = (Vec::new(), Ok(()));
-        batch.visit(|board| {
-            if outcome.is_ok() {
-                outcome = search(board).map(|rolls| answers.push(rolls));
-            }
-        })?;
-        outcome?;
+    let mut deliver = |answers: Answers| {
+        let answers = answers?;
         done += answers.len() as u64;
         watch.report("searching", done, total)?;
         if answer(&answers).is_break() { Err(Cancelled.into()) } else { Ok(()) }
     };
+    let boards = &Mutex::new(boards);
+    let next_batch = move || boards.lock().expect("reading does not panic").next_batch();
 
-    let mut batches = std::iter::from_fn(|| boards.next_batch());
     // Few boards are done before a thread would have started.
     if total < 5_000 {
-        return batches.try_for_each(|batch| search_batch(batch?));
+        let mut small = None;
+        return std::iter::from_fn(next_batch)
+            .try_for_each(|batch| deliver(search(batch, &mut small, watch)));
     }
+    // Workers take turns to read, and each announces a batch's place in line before searching it.
+    let (queue, in_order) = sync_channel(8);
+    let workers = std::thread::available_parallelism().map_or(1, usize::from).min(4);
     std::thread::scope(|scope| {
-        let (sender, receiver) = sync_channel(4);
-        scope.spawn(move || batches.try_for_each(|batch| sender.send(batch).ok()));
-        receiver.into_iter().try_for_each(|batch| search_batch(batch?))
+        for queue in std::iter::repeat_n(queue, workers) {
+            scope.spawn(move || -> Option<()> {
+                let mut small = None;
+                loop {
+                    let (sender, receiver) = sync_channel(1);
+                    let mut boards = boards.lock().ok()?;
+                    let batch = boards.next_batch()?;
+                    queue.send(receiver).ok()?;
+                    drop(boards);
+                    sender.send(search(batch, &mut small, watch)).ok()?;
+                }
+            });
+        }
+        in_order.into_iter().flatten().try_for_each(deliver)
     })
+}
+
+type Answers = Result<Vec<Option<u32>>, SearchError>;
+
+fn search(
+    batch: Result<Batch, ReadError>,
+    small: &mut Option<SmallSearch>,
+    watch: Watch,
+) -> Answers {
+    let (mut answers, mut outcome) = (Vec::new(), Ok(()));
+    batch?.visit(|board| match small {
+        Some(small) if small.fits(board) => answers.push(small.fewest_rolls(board)),
+        _ if outcome.is_ok() => {
+            *small = SmallSearch::new(board);
+            outcome = quickest(board, watch).map(|answer| answers.push(answer.fewest_rolls));
+        }
+        _ => {}
+    })?;
+    outcome.map(|()| answers)
 }

@@ -6,6 +6,8 @@
 use std::io::Read;
 use std::sync::Arc;
 
+use multiversion::multiversion;
+
 use super::draft::{Entry, lay};
 use super::fault::{Cause, Faults, ReadError, Span, count_lines};
 use super::judge_lines::{Lines, Number, Stop};
@@ -186,44 +188,36 @@ impl JudgeBatch {
     }
 }
 
-#[inline]
+#[multiversion(targets("x86_64+bmi1+bmi2"))]
 fn read_board(lines: &mut Lines, older_layout: bool, entries: &mut Vec<Entry>) -> Result<(), Stop> {
-    if older_layout {
-        let [ladders, snakes] = counts(lines, "the numbers of ladders and of snakes")?;
-        read_jumps(lines, ladders, Kind::Ladder, entries)?;
-        return read_jumps(lines, snakes, Kind::Snake, entries);
-    }
-    for (kind, what) in
-        [(Kind::Ladder, "the number of ladders"), (Kind::Snake, "the number of snakes")]
-    {
-        let count = match lines.plain_count() {
-            Some(count) => count.into(),
-            None => counts::<1>(lines, what)?[0],
+    let both =
+        older_layout.then(|| counts(lines, "the numbers of ladders and of snakes")).transpose()?;
+    for (nth, kind) in [Kind::Ladder, Kind::Snake].into_iter().enumerate() {
+        // A copy of the position stays in a register from one plain line to the next.
+        let (mut left, mut at) = match (both, lines.plain_line(lines.at)) {
+            (Some(both @ [_, _]), _) => (both[nth], lines.at),
+            (None, Some(([count], _, next))) => (count.into(), next),
+            (None, None) => (
+                counts::<1>(lines, ["the number of ladders", "the number of snakes"][nth])?[0],
+                lines.at,
+            ),
         };
-        read_jumps(lines, count, kind, entries)?;
-    }
-    Ok(())
-}
-
-#[inline(always)]
-fn read_jumps(
-    lines: &mut Lines,
-    mut left: u64,
-    kind: Kind,
-    entries: &mut Vec<Entry>,
-) -> Result<(), Stop> {
-    while left > 0 {
-        left -= match lines.plain_pair() {
-            Some((from, to, span)) => {
+        while left > 0 {
+            if let Some(([from, to], span, next)) = lines.plain_line(at) {
                 entries.push(Entry { jump: Jump::new(from, to), kind: Some(kind), span });
-                1
+                (left, at) = (left - 1, next);
+            } else {
+                lines.at = at;
+                left -= read_line_of_jumps(lines, left, kind, entries)?;
+                at = lines.at;
             }
-            None => read_line_of_jumps(lines, left, kind, entries)?,
-        };
+        }
+        lines.at = at;
     }
     Ok(())
 }
 
+#[inline(never)]
 fn read_line_of_jumps(
     lines: &mut Lines,
     left: u64,

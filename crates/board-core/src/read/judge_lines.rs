@@ -86,60 +86,36 @@ impl<'a> Lines<'a> {
         Ok(length)
     }
 
-    /// Reads the usual short number and the byte after it, without the general reader's cost.
-    /// Returns the number and the offset of that byte.
+    /// The line at `start`, and where the next begins, if it is exactly `N` numbers of up to three digits, one space apart.
+    /// That is nearly every line, and it is read from one word without a loop over its bytes.
     #[inline(always)]
-    fn short_number(bytes: u64) -> Option<(u32, u32)> {
-        let digits = bytes as u32 ^ 0x3030_3030;
-        let others = (digits.wrapping_add(0x0606_0606) | digits) & 0xf0f0_f0f0;
-        let length = others.trailing_zeros() / 8;
-        if !(1..=3).contains(&length) {
-            return None;
+    pub fn plain_line<const N: usize>(&self, start: usize) -> Option<([u32; N], Span, usize)> {
+        const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+
+        let bytes = u64::from_le_bytes(*self.text.get(start..)?.first_chunk()?);
+        // Digits have this bit set, and spaces and line ends do not.
+        let mut gaps = !bytes & (0x10 * EACH_BYTE);
+        let (mut values, mut first, mut is_plain) = ([0; N], 0, true);
+        for (nth, value) in values.iter_mut().enumerate() {
+            let gap = gaps.trailing_zeros() & !7;
+            let bits = gap.wrapping_sub(first);
+            // The digits, moved to the top of four bytes so that each has its place.
+            let digits =
+                (bytes.wrapping_shr(first) as u32 ^ 0x3030_3030).wrapping_shl(bits.wrapping_neg());
+            is_plain &= (8..=24).contains(&bits);
+            is_plain &= (digits.wrapping_add(0x0606_0606) | digits) & 0xf0f0_f0f0 == 0;
+            is_plain &= nth + 1 == N || bytes.wrapping_shr(gap) as u8 == b' ';
+            let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff;
+            *value = pairs.wrapping_mul(100 << 16 | 1) >> 16;
+            (first, gaps) = (gap + 8, gaps & gaps.wrapping_sub(1));
         }
-        // With the digits moved to the top of three bytes, one product sums them by their places.
-        let aligned = u64::from(digits << (32 - 8 * length) >> 8);
-        let spread = aligned & 0xff | (aligned & 0xff00) << 8 | (aligned & 0xff_0000) << 16;
-        Some(((spread.wrapping_mul(100 << 32 | 10 << 16 | 1) >> 32 & 0xffff) as u32, length))
-    }
-
-    #[inline(always)]
-    fn word(&self, at: usize) -> Option<u64> {
-        Some(u64::from_le_bytes(*self.text.get(at..)?.first_chunk()?))
-    }
-
-    /// Moves past the line end at `at`, if there is one.
-    #[inline(always)]
-    fn end_line(&mut self, at: usize, byte: u8) -> Option<()> {
-        match byte {
-            b'\n' => self.at = at + 1,
-            b'\r' if self.text.get(at + 1) == Some(&b'\n') => self.at = at + 2,
+        let end = start + first as usize / 8 - 1;
+        let next = match self.text.get(end..).filter(|_| is_plain)? {
+            [b'\n', ..] => end + 1,
+            [b'\r', b'\n', ..] => end + 2,
             _ => return None,
-        }
-        Some(())
-    }
-
-    /// Takes the next line if it is exactly one short number.
-    #[inline(always)]
-    pub fn plain_count(&mut self) -> Option<u32> {
-        let bytes = self.word(self.at)?;
-        let (count, length) = Self::short_number(bytes)?;
-        self.end_line(self.at + length as usize, (bytes >> (8 * length)) as u8)?;
-        Some(count)
-    }
-
-    /// Takes the next line if it is exactly two short numbers with a space between.
-    #[inline(always)]
-    pub fn plain_pair(&mut self) -> Option<(u32, u32, Span)> {
-        let (start, bytes) = (self.at, self.word(self.at)?);
-        let (from, first) = Self::short_number(bytes)?;
-        let rest = bytes >> (8 * first);
-        let (to, second) = Self::short_number(rest >> 8)?;
-        if rest as u8 != b' ' {
-            return None;
-        }
-        let end = start + (first + 1 + second) as usize;
-        self.end_line(end, (rest >> 8 >> (8 * second)) as u8)?;
-        Some((from, to, Span::new(start..end)))
+        };
+        Some((values, Span::new(start..end), next))
     }
 }
 

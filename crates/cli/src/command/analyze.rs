@@ -12,7 +12,7 @@ use crate::flags::AnswerArgs;
 use crate::output::Output;
 use crate::text::{self, fixed, or_dash};
 
-const BINS: usize = 9;
+const BINS: usize = 12;
 const BAR_WIDTH: f64 = 40.0;
 
 #[derive(clap::Args)]

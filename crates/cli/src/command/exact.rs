@@ -94,7 +94,7 @@ fn in_full(out: &mut Output, name: &str, quantity: &Quantity) -> io::Result<()> 
         return writeln!(out, "{name}: {} (floating point)", quantity.decimal(12));
     }
     let fraction = quantity.to_string();
-    writeln!(out, "{name}: {}\nAs a fraction: {fraction}", quantity.decimal(18))?;
+    writeln!(out, "{name}: {}\nAs a fraction: {fraction}", quantity.decimal(15))?;
     match fraction.split_once('/').filter(|_| fraction.len() > 40) {
         Some((above, below)) => writeln!(
             out,

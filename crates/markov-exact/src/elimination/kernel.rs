@@ -7,32 +7,34 @@ use std::array::from_fn;
 
 use crate::field::Field;
 
-/// `sums + Σ weights[n] · term(n)`.
+/// Adds `Σ weight · values` to `sums`.
 #[inline(always)]
 pub(super) fn accumulate<'a, F: Field<Value: 'a>, const W: usize>(
     field: &F,
     mut sums: [F::Sum; W],
     mut terms: impl ExactSizeIterator<Item = (&'a F::Value, &'a [F::Value; W])>,
-) -> [F::Value; W] {
-    #[inline(always)]
-    fn add<F: Field, const W: usize>(
-        field: &F,
-        sums: &mut [F::Sum; W],
-        (weight, values): (&F::Value, &[F::Value; W]),
-    ) {
+) -> [F::Sum; W] {
+    let add = |sums: &mut [F::Sum; W], (weight, values): (&F::Value, &[F::Value; W])| {
         for (sum, value) in sums.iter_mut().zip(values) {
             field.add_product(sum, weight, value);
         }
-    }
-    while terms.len() > F::MAX_TERMS {
-        for term in terms.by_ref().take(F::MAX_TERMS) {
-            add(field, &mut sums, term);
+    };
+    // Room is kept for one product before the terms and one after.
+    while terms.len() > F::MAX_TERMS - 2 {
+        std::hint::cold_path();
+        for term in terms.by_ref().take(F::MAX_TERMS - 2) {
+            add(&mut sums, term);
         }
         sums = from_fn(|lane| field.widen(&field.narrow(&sums[lane])));
     }
     for term in terms {
-        add(field, &mut sums, term);
+        add(&mut sums, term);
     }
+    sums
+}
+
+#[inline(always)]
+pub(super) fn narrow<F: Field, const W: usize>(field: &F, sums: [F::Sum; W]) -> [F::Value; W] {
     from_fn(|lane| field.narrow(&sums[lane]))
 }
 
@@ -44,7 +46,8 @@ pub(super) fn combine<F: Field, const W: usize>(
     weights: &[F::Value],
     vectors: &[[F::Value; W]],
 ) -> [F::Value; W] {
-    accumulate(field, from_fn(|lane| field.widen(&start[lane])), weights.iter().zip(vectors))
+    let start = from_fn(|lane| field.widen(&start[lane]));
+    narrow(field, accumulate(field, start, weights.iter().zip(vectors)))
 }
 
 /// `target += weight · value`.

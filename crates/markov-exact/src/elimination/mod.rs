@@ -26,7 +26,7 @@ use crate::{Chain, SolveError};
 use level::Level;
 use plan::Plan;
 use segment::{Scratch, Segment};
-use substitution::{reduce, substitute};
+use substitution::{reduce, substitute, substitute_and_reduce};
 
 /// Why elimination stopped.
 pub(crate) enum Halt {
@@ -54,6 +54,8 @@ pub(crate) struct Budget {
 pub(crate) struct Factors<F: Field> {
     pub field: F,
     segments: Vec<Segment<F::Value>>,
+    /// How many of the segments hold the chain's own rows.
+    first_round: usize,
 }
 
 impl<F: Field> Factors<F> {
@@ -66,7 +68,7 @@ impl<F: Field> Factors<F> {
         budget: Budget,
         watch: Watch,
     ) -> Result<Self, Halt> {
-        let mut segments = Vec::new();
+        let (mut segments, mut first_round) = (Vec::new(), None);
         let mut level = Level::first(chain, weights, transient);
         let mut scratch = Scratch::<F::Value, W>::new(transient.len());
         while !level.states.is_empty() {
@@ -78,9 +80,10 @@ impl<F: Field> Factors<F> {
                 segment.eliminate(&field, &mut scratch, &mut rest, watch)?;
                 segments.push(segment);
             }
+            first_round.get_or_insert(segments.len());
             level = level.followed_by(rest);
         }
-        Ok(Factors { field, segments })
+        Ok(Factors { field, segments, first_round: first_round.unwrap_or(0) })
     }
 
     /// Turns `W` right-hand sides, indexed by state, into their solutions. Entries of states
@@ -89,6 +92,25 @@ impl<F: Field> Factors<F> {
         let mut local = Vec::new();
         self.segments.iter().for_each(|s| reduce(&self.field, s, vector, &mut local));
         self.segments.iter().rev().for_each(|s| substitute(&self.field, s, vector, &mut local));
+    }
+
+    /// One step of a run of solves in which each right-hand side depends on the last solution.
+    ///
+    /// `current`, which is zero or the last step's `upcoming`, becomes its solution. Once that is
+    /// known for a state and all it leads to, `next` gives the state's next right-hand side.
+    pub fn solve_in_turn(
+        &self,
+        current: &mut [[F::Value; 1]],
+        upcoming: &mut [[F::Value; 1]],
+        mut next: impl FnMut(usize, &[[F::Value; 1]]) -> F::Value,
+    ) {
+        let (field, (first, later)) = (&self.field, self.segments.split_at(self.first_round));
+        let (mut single, mut double) = (Vec::new(), Vec::new());
+        later.iter().rev().for_each(|s| substitute(field, s, current, &mut single));
+        first.iter().for_each(|s| {
+            substitute_and_reduce(field, s, current, upcoming, &mut double, &mut next)
+        });
+        later.iter().for_each(|s| reduce(field, s, upcoming, &mut single));
     }
 
     /// Like [`solve`](Self::solve), for the transposed system.

@@ -11,7 +11,7 @@ use multiversion::multiversion;
 
 use super::Halt;
 use super::front::{self, Front};
-use super::kernel::{accumulate, zeros};
+use super::kernel::{accumulate, narrow, zeros};
 use super::level::{EXIT, Level, Rows};
 use super::plan::{Plan, Role};
 use crate::field::Field;
@@ -150,7 +150,7 @@ impl<V: Clone + PartialEq> Segment<V> {
         row: usize,
         start: [F::Sum; W],
         values: &[[V; W]],
-    ) -> [V; W] {
+    ) -> [F::Sum; W] {
         accumulate(field, start, self.row(row).map(|(to, weight)| (weight, &values[to])))
     }
 
@@ -190,10 +190,10 @@ fn fill_front<F: Field, const W: usize>(
         }
         let nothing = || from_fn(|_| field.widen(&field.zero()));
         for row in group[group.len() - 1].0..swept {
-            panel[row] = segment.apply(field, row, nothing(), panel);
+            panel[row] = narrow(field, segment.apply(field, row, nothing(), panel));
         }
         for hub in segment.hubs() {
-            let entries = segment.apply(field, hub, nothing(), panel);
+            let entries = narrow(field, segment.apply(field, hub, nothing(), panel));
             for (entry, &(_, column)) in entries.into_iter().zip(group) {
                 segment.front.entries[(hub - swept) * width + column] = entry;
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
-use super::kernel::{add_to, zeros};
+use super::kernel::{add_to, narrow, zeros};
 use super::segment::Segment;
 use crate::field::Field;
 
@@ -17,22 +17,12 @@ pub(super) fn reduce<F: Field, const W: usize>(
     vector: &mut [[F::Value; W]],
     local: &mut Vec<[F::Value; W]>,
 ) {
-    if segment.hubs().is_empty() {
-        return;
+    if !segment.hubs().is_empty() {
+        local.truncate(segment.swept());
+        local.resize(segment.states.len(), zeros(field));
+        segment.sweep(field, vector, local);
+        segment.reduce_hubs(field, vector, local, |sums| sums);
     }
-    local.truncate(segment.swept());
-    local.resize(segment.states.len(), zeros(field));
-    segment.sweep(field, vector, local);
-    let hubs = &segment.states[segment.hubs()];
-    for (hub, &state) in segment.hubs().zip(hubs) {
-        let own = &mut vector[state as usize];
-        *own = segment.apply(field, hub, from_fn(|lane| field.widen(&own[lane])), local);
-    }
-    for (value, &state) in local[segment.hubs()].iter_mut().zip(hubs) {
-        value.clone_from(&vector[state as usize]);
-    }
-    segment.front.forward(field, &mut local[segment.hubs()]);
-    segment.write(segment.hubs(), local, vector);
 }
 
 /// Finds the eliminated states' values from those of the shared and outside states.
@@ -43,13 +33,43 @@ pub(super) fn substitute<F: Field, const W: usize>(
     vector: &mut [[F::Value; W]],
     local: &mut Vec<[F::Value; W]>,
 ) {
-    let swept = segment.swept();
-    local.resize(swept, zeros(field));
-    let known = |&state: &u32| vector.get(state as usize).cloned().unwrap_or_else(|| zeros(field));
-    local.extend(segment.states[swept..].iter().map(known));
-    segment.front.backward(field, &mut local[swept..]);
+    local.resize(segment.swept(), zeros(field));
+    local.extend(segment.substitute_hubs(field, vector));
     segment.sweep(field, vector, local);
-    segment.write(0..swept + segment.front.pivots, local, vector);
+    segment.write(0..segment.swept(), local, vector);
+}
+
+/// [`substitute`] for `current` and [`reduce`] for `upcoming`, which `next` fills in on the way.
+///
+/// A sweep mostly waits for the value that it has just found, so two take little longer than one.
+#[multiversion(targets("x86_64+avx2+bmi2"))]
+pub(super) fn substitute_and_reduce<F: Field>(
+    field: &F,
+    segment: &Segment<F::Value>,
+    current: &mut [[F::Value; 1]],
+    upcoming: &mut [[F::Value; 1]],
+    local: &mut Vec<[F::Value; 2]>,
+    next: &mut impl FnMut(usize, &[[F::Value; 1]]) -> F::Value,
+) {
+    local.resize(segment.swept(), zeros(field));
+    local.extend(
+        segment.substitute_hubs(field, current).into_iter().map(|[value]| [value, field.zero()]),
+    );
+    let local = &mut local[..];
+    for (row, (inverse, &state)) in segment.inverses.iter().zip(&segment.states).enumerate() {
+        let state = state as usize;
+        let start = [field.product(inverse, &current[state][0]), field.widen(&field.zero())];
+        let [solved, mut passed_on] = segment.apply(field, row, start, local);
+        let solved = field.narrow(&solved);
+        current[state] = [solved.clone()];
+        let due = next(state, current);
+        field.add_product(&mut passed_on, inverse, &due);
+        (upcoming[state], local[row]) = ([due], [solved, field.narrow(&passed_on)]);
+    }
+    for &state in &segment.states[segment.hubs()] {
+        upcoming[state as usize] = [next(state as usize, current)];
+    }
+    segment.reduce_hubs(field, upcoming, local, |[_, passed_on]| [passed_on]);
 }
 
 impl<V: Clone + PartialEq> Segment<V> {
@@ -62,10 +82,49 @@ impl<V: Clone + PartialEq> Segment<V> {
         local: &mut [[V; W]],
     ) {
         for (row, (inverse, &state)) in self.inverses.iter().zip(&self.states).enumerate() {
-            let own = &vector[state as usize];
-            local[row] =
-                self.apply(field, row, from_fn(|lane| field.product(inverse, &own[lane])), local);
+            let own = from_fn(|lane| field.product(inverse, &vector[state as usize][lane]));
+            local[row] = narrow(field, self.apply(field, row, own, local));
         }
+    }
+
+    /// Brings the hubs' right-hand sides up to date after a sweep whose columns were zero. `lanes`
+    /// picks that sweep's lanes out of `local`'s.
+    #[inline(always)]
+    fn reduce_hubs<F: Field<Value = V>, const W: usize, const L: usize>(
+        &self,
+        field: &F,
+        vector: &mut [[V; W]],
+        local: &[[V; L]],
+        lanes: impl Fn([F::Sum; L]) -> [F::Sum; W],
+    ) {
+        let states = &self.states[self.hubs()];
+        let mut hubs = Vec::with_capacity(states.len());
+        for (hub, &state) in self.hubs().zip(states) {
+            let swept =
+                lanes(self.apply(field, hub, from_fn(|_| field.widen(&field.zero())), local));
+            hubs.push(from_fn(|lane| {
+                field.add(&vector[state as usize][lane], &field.narrow(&swept[lane]))
+            }));
+        }
+        self.front.forward(field, &mut hubs);
+        states.iter().zip(hubs).for_each(|(&state, value)| vector[state as usize] = value);
+    }
+
+    /// Solves for the inner hubs in `vector`, and returns the values of all the columns.
+    #[inline(always)]
+    fn substitute_hubs<F: Field<Value = V>, const W: usize>(
+        &self,
+        field: &F,
+        vector: &mut [[V; W]],
+    ) -> Vec<[V; W]> {
+        let states = &self.states[self.swept()..];
+        let known =
+            |&state: &u32| vector.get(state as usize).cloned().unwrap_or_else(|| zeros(field));
+        let mut columns: Vec<[V; W]> = states.iter().map(known).collect();
+        self.front.backward(field, &mut columns);
+        let inner = states.iter().zip(&columns).take(self.front.pivots);
+        inner.for_each(|(&state, value)| vector[state as usize].clone_from(value));
+        columns
     }
 
     /// Passes what arrives at each swept state on to the columns, leaving the arrivals in `local`.
