@@ -3,11 +3,13 @@
 mod board;
 mod chain;
 mod classes;
+mod digits;
 mod elimination;
 mod error;
 mod field;
 mod float;
 mod iteration;
+mod lanes;
 mod lifting;
 mod modulus;
 mod moments;
@@ -32,7 +34,7 @@ pub const MAX_EXACT_STATES: usize = 250_000;
 
 /// The most states that elimination solves as one dense block. On a board these are the tails of
 /// long snakes.
-pub const MAX_DENSE_STATES: usize = 6_000;
+pub const MAX_DENSE_STATES: usize = 4_000;
 
 /// The most states in a chain built from transitions.
 pub const MAX_STATES: usize = 50_000_000;

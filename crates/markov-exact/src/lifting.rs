@@ -1,18 +1,24 @@
 //! Exact solutions by p-adic lifting (Dixon).
 //!
-//! The system is factored once modulo a prime. Each solve then yields one base-p digit of every
-//! unknown, and leaves a residual that fits a machine word. Enough digits are taken to pin down
-//! any fraction within the proven bounds on numerator and denominator, so no answer is a guess.
+//! The system is factored once modulo a few primes. Each solve then yields one more base-p digit
+//! of every unknown for each prime, and leaves a residual that fits a machine word. Enough digits
+//! are taken to pin down any fraction within proven bounds, so no answer is a guess.
+
+use std::array::from_fn;
 
 use board_core::Watch;
 use num_bigint::BigUint;
 use num_rational::BigRational;
-use num_traits::Zero;
 
+use crate::digits::Precision;
 use crate::elimination::{Budget, Factors, Halt};
-use crate::modulus::Modulus;
-use crate::reconstruct::reconstruct;
+use crate::field::Field;
+use crate::lanes::lanes;
+use crate::modulus::{LANES, Modulus, Residues};
 use crate::{Chain, MAX_DENSE_STATES, Reward, SolveError};
+
+/// What is added to a right-hand side stays within twice this, so that residuals fit a word.
+const MAX_FEED: i128 = 1 << 89;
 
 pub(crate) struct Lifting<'a> {
     chain: &'a Chain,
@@ -26,33 +32,30 @@ pub(crate) struct Lifting<'a> {
 
 /// One right-hand side on its way through the digits.
 struct Stream {
-    /// The low word of what is still to be solved for.
-    residual: Vec<u64>,
-    /// The latest digit of every unknown.
-    digits: Vec<[u64; 1]>,
-    upcoming: Vec<[u64; 1]>,
+    /// The low words of what is still to be solved for.
+    residual: Vec<[u64; LANES]>,
+    /// The latest digits of every unknown.
+    digits: Vec<[Residues; 1]>,
+    upcoming: Vec<[Residues; 1]>,
 }
 
-/// The digits that pin down a fraction.
-struct Precision {
-    numerator_bits: u64,
-    digits: usize,
-}
+/// An addition to one state's right-hand side, as low words and as residues.
+type Feed = ([u64; LANES], Residues);
 
 impl<'a> Lifting<'a> {
-    /// Factors modulo the first of `primes` that divides no pivot; none if they all do, or if
-    /// the weights do not fit machine words.
+    /// Factors modulo the first set of primes that divide no pivot; none if there is no such set,
+    /// or if the weights do not fit machine words.
     pub fn new(
         chain: &'a Chain,
         transient: &[u32],
-        primes: &[u64],
         watch: Watch<'a>,
     ) -> Result<Option<Self>, SolveError> {
         let Some(weights) = chain.whole_weights() else { return Ok(None) };
         let determinant_bits = chain.determinant_bits(weights, transient.iter().copied());
-        let budget = Budget { solves: determinant_bits / 30.0, max_front: MAX_DENSE_STATES };
-        for field in primes.iter().map(|&prime| Modulus::new(prime)) {
-            let entries: Vec<u64> = weights.iter().map(|&weight| field.entry(weight)).collect();
+        let budget = Budget { solves: determinant_bits / 100.0, max_front: MAX_DENSE_STATES };
+        for field in Modulus::all() {
+            let entries: Vec<Residues> =
+                weights.iter().map(|&weight| field.entry(weight)).collect();
             match Factors::new::<4>(field, chain, &entries, transient, budget, watch) {
                 Ok(factors) => {
                     let transient = transient.to_vec();
@@ -72,145 +75,167 @@ impl<'a> Lifting<'a> {
         Ok(None)
     }
 
-    /// The mean of the reward's numerators from each of `wanted`.
-    pub fn means(&self, reward: &Reward, wanted: &[usize]) -> Result<Vec<BigRational>, SolveError> {
+    /// The mean of the reward's numerators from each of `wanted`; none if the amounts are too
+    /// large for the residuals.
+    pub fn means(
+        &self,
+        reward: &Reward,
+        wanted: &[usize],
+    ) -> Result<Option<Vec<BigRational>>, SolveError> {
+        let Some(total) = self.total(reward, i128::abs, MAX_FEED) else { return Ok(None) };
         // By Cramer's rule a numerator is a sum of cofactors times right-hand sides.
-        let precision = self.precision(1.0, self.total(reward, 1));
-        let mut mean = self.stream(|state| self.sum_over(state, reward, |amount, _| amount));
-        let [residues] = self.lift(&precision, wanted, |keep| {
-            self.advance(&mut mean, |_| 0);
+        let precision = self.precision(1.0, total);
+        let mut mean = self.means_stream(reward);
+        let [means] = self.lift(&precision, wanted, |keep| {
+            self.advance(&mut mean, None);
             keep([&mean.digits]);
         })?;
-        Ok(self.fractions(&precision, residues))
+        Ok(Some(means.into_iter().map(|mean| precision.fraction(mean)).collect()))
     }
 
-    /// The variance of the reward's numerators from each of `wanted`; none if the amounts are too
-    /// large for the residuals.
+    /// As [`means`](Self::means), for the variance.
     pub fn variances(
         &self,
         reward: &Reward,
         wanted: &[usize],
     ) -> Result<Option<Vec<BigRational>>, SolveError> {
-        let heavy = |&state: &u32| self.sum_over(state as usize, reward, |r, _| r.abs()) > 1 << 59;
-        if self.transient.iter().any(heavy) {
-            return Ok(None);
-        }
+        let Some(total) = self.total(reward, i128::abs, MAX_FEED >> 29) else { return Ok(None) };
+        let Some(of_squares) = self.total(reward, |r| r * r, MAX_FEED) else { return Ok(None) };
         // The second moment solves the same system with the means in its right-hand side, so its
         // denominator divides the determinant squared; and it is no less than the variance.
-        let precision =
-            self.precision(2.0, self.total(reward, 2) + 2.0 * self.total(reward, 1).powi(2));
-        let mut mean = self.stream(|state| self.sum_over(state, reward, |amount, _| amount));
-        let coupling = |state: usize, means: &[[u64; 1]]| {
-            self.sum_over(state, reward, |amount, to| 2 * amount * i128::from(means[to][0]))
+        let precision = self.precision(2.0, of_squares + 2.0 * total * total);
+        let of_square = |own: i128, means: &[[Residues; 1]], state: usize| {
+            self.moves(state, reward).fold([0; LANES], |sums, (to, weight, amount)| {
+                from_fn(|n| {
+                    sums[n] + weight * amount * (own * amount + 2 * i128::from(means[to][0].0[n]))
+                })
+            })
         };
-        self.advance(&mut mean, |_| 0);
-        let mut square = self.stream(|state| {
-            self.sum_over(state, reward, |r, _| r * r) + coupling(state, &mean.digits)
-        });
+        let mut mean = self.means_stream(reward);
+        self.advance(&mut mean, None);
+        let mut square = self.stream(|state| of_square(1, &mean.digits, state));
         let [means, squares] = self.lift(&precision, wanted, |keep| {
             // The means stay a digit ahead, as they feed the square's next right-hand side.
             let earlier = mean.digits.clone();
-            self.advance(&mut mean, |_| 0);
-            self.advance(&mut square, |state| coupling(state, &mean.digits));
+            self.advance(&mut mean, None);
+            self.advance(
+                &mut square,
+                Some(&mut self.feed(|state| of_square(0, &mean.digits, state))),
+            );
             keep([&earlier, &square.digits]);
         })?;
-        let modulus = self.modulus(&precision);
-        let variance =
-            |(mean, square): (BigUint, BigUint)| (square + (&modulus - &mean) * mean) % &modulus;
-        Ok(Some(self.fractions(&precision, means.into_iter().zip(squares).map(variance).collect())))
+        let variance = |(mean, square): (BigUint, BigUint)| {
+            precision.fraction(square + (&precision.modulus - &mean) * mean)
+        };
+        Ok(Some(means.into_iter().zip(squares).map(variance).collect()))
     }
 
     /// The expected number of steps made from each state, by a walk from the transient `start`.
     pub fn visits(&self, start: usize) -> Result<Vec<BigRational>, SolveError> {
-        let totals: Vec<u64> = (0..self.chain.states())
-            .map(|s| self.chain.row(s, self.weights).1.iter().sum())
-            .collect();
+        let all: Vec<usize> = (0..self.chain.states()).collect();
+        let totals: Vec<u64> =
+            all.iter().map(|&state| self.chain.row(state, self.weights).1.iter().sum()).collect();
         let precision = self.precision(1.0, totals.iter().copied().max().unwrap_or(1) as f64);
-        let (mut residual, mut digits) = (vec![0; totals.len()], vec![[0]; totals.len()]);
-        residual[start] = 1;
-        let all: Vec<usize> = (0..totals.len()).collect();
-        let [residues] = self.lift(&precision, &all, |keep| {
-            self.advance_transposed(&mut residual, &mut digits);
+        let (mut residual, mut digits) =
+            (vec![[0; LANES]; all.len()], vec![[Residues::default()]; all.len()]);
+        residual[start] = [1; LANES];
+        let [flows] = self.lift(&precision, &all, |keep| {
+            self.advance_transposed(&mut residual, digits.as_flattened_mut());
             keep([&digits]);
         })?;
-        let modulus = self.modulus(&precision);
-        let visits =
-            residues.into_iter().zip(totals).map(|(residue, total)| residue * total % &modulus);
-        Ok(self.fractions(&precision, visits.collect()))
+        Ok(flows
+            .into_iter()
+            .zip(totals)
+            .map(|(flow, total)| precision.fraction(flow * total))
+            .collect())
     }
 
-    /// `Σ weight · term(amount, target)` over a state's transitions.
-    #[inline]
-    fn sum_over(&self, state: usize, reward: &Reward, term: impl Fn(i128, usize) -> i128) -> i128 {
+    fn transient(&self) -> impl Iterator<Item = usize> {
+        self.transient.iter().map(|&state| state as usize)
+    }
+
+    /// Each of a state's transitions as its target, weight and amount.
+    fn moves(&self, state: usize, reward: &Reward) -> impl Iterator<Item = (usize, i128, i128)> {
         let (targets, weights) = self.chain.row(state, self.weights);
         let each =
-            |(at, (&to, &weight))| i128::from(weight) * term(reward.amount(at).into(), to as usize);
-        self.chain.span(state).zip(targets.iter().zip(weights)).map(each).sum()
+            |(at, (&to, &weight))| (to as usize, i128::from(weight), reward.amount(at).into());
+        self.chain.span(state).zip(targets.iter().zip(weights)).map(each)
     }
 
-    /// `Σ weight · |amount|^power` over the whole system.
-    fn total(&self, reward: &Reward, power: u32) -> f64 {
-        let row =
-            |&state: &u32| self.sum_over(state as usize, reward, |r, _| r.abs().pow(power)) as f64;
-        self.transient.iter().map(row).sum()
+    /// `Σ weight · size(amount)` over the whole system; none if one state's part is above `most`.
+    fn total(&self, reward: &Reward, size: impl Fn(i128) -> i128, most: i128) -> Option<f64> {
+        let row = |state| {
+            self.moves(state, reward).map(|(_, weight, amount)| weight * size(amount)).sum::<i128>()
+        };
+        self.transient().map(row).map(|part| (part <= most).then_some(part as f64)).sum()
     }
 
     /// For denominators up to the determinant to `power`, and numerators up to `scale` times that.
     fn precision(&self, power: f64, scale: f64) -> Precision {
-        let denominator_bits = (power * self.determinant_bits).ceil();
-        let numerator_bits = denominator_bits + scale.max(1.0).log2().ceil() + 1.0;
-        let digit_bits = (self.factors.field.prime as f64).log2();
-        let digits = ((numerator_bits + denominator_bits + 2.0) / digit_bits).ceil() as usize;
-        Precision { numerator_bits: numerator_bits as u64, digits }
+        Precision::new(self.factors.field.primes, power * self.determinant_bits, scale)
     }
 
-    fn modulus(&self, precision: &Precision) -> BigUint {
-        BigUint::from(self.factors.field.prime).pow(precision.digits as u32)
+    /// Turns each state's amounts into its feed.
+    fn feed(&self, amounts: impl Fn(usize) -> [i128; LANES]) -> impl FnMut(usize) -> Feed {
+        // Neighbours are mostly alike, and finding residues is slow.
+        let mut last = ([0; LANES], Feed::default());
+        move |state| {
+            let amounts = amounts(state);
+            if amounts != last.0 {
+                last = (
+                    amounts,
+                    (amounts.map(|amount| amount as u64), self.factors.field.residues(amounts)),
+                );
+            }
+            last.1
+        }
     }
 
-    fn stream(&self, right_side: impl Fn(usize) -> i128) -> Stream {
-        let zeros = vec![[0]; self.chain.states()];
-        let mut stream =
-            Stream { residual: vec![0; zeros.len()], digits: zeros.clone(), upcoming: zeros };
-        self.advance(&mut stream, right_side);
+    fn means_stream(&self, reward: &Reward) -> Stream {
+        self.stream(|state| {
+            [self.moves(state, reward).map(|(_, w, amount)| w * amount).sum(); LANES]
+        })
+    }
+
+    fn stream(&self, right_side: impl Fn(usize) -> [i128; LANES]) -> Stream {
+        let zeros = vec![[Residues::default()]; self.chain.states()];
+        let mut stream = Stream {
+            residual: vec![[0; LANES]; zeros.len()],
+            digits: zeros.clone(),
+            upcoming: zeros,
+        };
+        self.advance(&mut stream, Some(&mut self.feed(right_side)));
         stream
     }
 
-    /// Runs `step` for each digit, and assembles the wanted states' digits of the streams
-    /// that it hands to its callback.
+    /// Runs `step` for each digit, and assembles the wanted states' numbers from the digits that
+    /// it hands to its callback.
     fn lift<const N: usize>(
         &self,
         precision: &Precision,
         wanted: &[usize],
-        mut step: impl FnMut(&mut dyn FnMut([&[[u64; 1]]; N])),
+        mut step: impl FnMut(&mut dyn FnMut([&[[Residues; 1]]; N])),
     ) -> Result<[Vec<BigUint>; N], SolveError> {
         let mut kept = [(); N].map(|()| Vec::with_capacity(precision.digits * wanted.len()));
         for place in 0..precision.digits {
             self.watch.report("lifting", place as u64, precision.digits as u64)?;
             step(&mut |streams| {
-                for (kept, stream) in kept.iter_mut().zip(streams) {
-                    kept.extend(wanted.iter().map(|&state| stream[state][0]));
+                for (kept, digits) in kept.iter_mut().zip(streams) {
+                    kept.extend(wanted.iter().map(|&state| digits[state][0]));
                 }
             });
         }
-        let prime = self.factors.field.prime;
-        let number = |digits: &[u64], nth: usize| {
-            let highest_first = digits[nth..].iter().step_by(wanted.len()).rev();
-            highest_first.fold(BigUint::zero(), |number, &digit| number * prime + digit)
+        let number = |digits: &[Residues], nth: usize| {
+            precision.number(digits[nth..].iter().step_by(wanted.len()))
         };
         Ok(kept.map(|digits| (0..wanted.len()).map(|nth| number(&digits, nth)).collect()))
     }
 
-    fn fractions(&self, precision: &Precision, residues: Vec<BigUint>) -> Vec<BigRational> {
-        let modulus = self.modulus(precision);
-        residues.into_iter().map(|r| reconstruct(r, &modulus, precision.numerator_bits)).collect()
-    }
-
-    /// Finds the next digit of every unknown, and adds `feed` to the right-hand side that is left.
+    /// Finds the next digits of every unknown, and adds any `feed` to the right-hand side left.
     ///
-    /// What is left fits a word, as a feed is below 2^122, and it is an exact quotient by the
-    /// prime. So it can be found from the low words alone, with wrapping arithmetic.
-    fn advance(&self, stream: &mut Stream, feed: impl Fn(usize) -> i128) {
+    /// What is left is an exact quotient by the prime and fits a word, so it can be found from the
+    /// low words alone, with wrapping arithmetic.
+    fn advance(&self, stream: &mut Stream, mut feed: Option<&mut dyn FnMut(usize) -> Feed>) {
         let (field, Stream { residual, digits, upcoming }) = (self.factors.field, stream);
         let (chain, weights, residual) = (self.chain, self.weights, &mut residual[..]);
         std::mem::swap(digits, upcoming);
@@ -219,40 +244,44 @@ impl<'a> Lifting<'a> {
             upcoming,
             #[inline(always)]
             move |state, digits| {
-                let ((targets, weights), [own]) = (chain.row(state, weights), digits[state]);
+                let ((targets, weights), [Residues(own)]) =
+                    (chain.row(state, weights), digits[state]);
                 let mut left = residual[state];
-                for (&to, weight) in targets.iter().zip(weights) {
-                    left = left.wrapping_add(
-                        weight.wrapping_mul(digits[to as usize][0].wrapping_sub(own)),
-                    );
+                for (&to, &weight) in targets.iter().zip(weights) {
+                    let [Residues(other)] = digits[to as usize];
+                    let rise = |n: usize| i64::from(other[n].wrapping_sub(own[n]) as i32) as u64;
+                    left = lanes!(0u64, |n| left[n].wrapping_add(weight.wrapping_mul(rise(n))));
                 }
-                let due = i128::from(left.wrapping_mul(field.reciprocal) as i64) + feed(state);
-                residual[state] = due as u64;
-                field.residue(due)
+                residual[state] = lanes!(0u64, |n| left[n].wrapping_mul(field.reciprocals[n]));
+                let left = &mut residual[state];
+                let due = field.residues_of_words(left);
+                let Some((words, residues)) = feed.as_mut().map(|feed| feed(state)) else {
+                    return due;
+                };
+                *left = lanes!(0u64, |n| left[n].wrapping_add(words[n]));
+                field.add(&due, &residues)
             },
         );
     }
 
     /// As [`advance`](Self::advance), for the transposed system. Many heavy rows may lead to one
     /// state, so these residuals need two words.
-    fn advance_transposed(&self, residual: &mut [i128], digits: &mut [[u64; 1]]) {
-        let (field, digits) = (self.factors.field, digits.as_flattened_mut());
-        let transient = || self.transient.iter().map(|&state| state as usize);
-        transient().for_each(|state| digits[state] = field.residue(residual[state]));
+    fn advance_transposed(&self, residual: &mut [[i128; LANES]], digits: &mut [Residues]) {
+        let field = self.factors.field;
+        self.transient().for_each(|state| digits[state] = field.residues(residual[state]));
         self.factors.solve_transposed(digits);
-        // Sums are kept as a multiple of the prime and a remainder, so that they cannot overflow.
-        let prime = i128::from(field.prime);
-        let mut multiples = vec![0; residual.len()];
-        for state in transient() {
-            let (targets, weights) = self.chain.row(state, self.weights);
-            for (&to, &weight) in targets.iter().zip(weights) {
-                let flow = i128::from(weight) * i128::from(digits[state]);
-                for (end, sign) in [(to as usize, 1), (state, -1)] {
-                    multiples[end] += sign * (flow / prime);
-                    residual[end] += sign * (flow % prime);
+        for state in self.transient() {
+            for (to, weight, _) in self.moves(state, &Reward::steps()) {
+                for (n, flow) in
+                    digits[state].0.map(|digit| weight * i128::from(digit)).into_iter().enumerate()
+                {
+                    residual[to][n] += flow;
+                    residual[state][n] -= flow;
                 }
             }
         }
-        residual.iter_mut().zip(multiples).for_each(|(r, multiple)| *r = *r / prime + multiple);
+        residual
+            .iter_mut()
+            .for_each(|left| *left = from_fn(|n| left[n] / i128::from(field.primes[n])));
     }
 }

@@ -1,130 +1,191 @@
-//! The integers modulo a word-sized prime, by Montgomery's method.
+//! The integers modulo eight primes at once, by Montgomery's method.
 //!
-//! Matrix entries are kept multiplied by 2^64, and a product drops one such factor. So an entry
+//! Eight residues of 28 bits make one vector, so an operation yields 224 bits for the price of one.
+//! Matrix entries are kept multiplied by 2^32, and a product drops one such factor. So an entry
 //! times a plain residue is a plain residue, and right-hand sides need no conversion.
+
+use std::array::from_fn;
 
 use num_integer::Integer;
 
 use crate::field::Field;
+use crate::lanes::lanes;
 
-/// The largest primes below 2^60, where 256 products fit in 128 bits.
-pub(crate) const PRIMES: [u64; 4] =
-    [(1 << 60) - 93, (1 << 60) - 107, (1 << 60) - 173, (1 << 60) - 179];
+pub(crate) const LANES: usize = 8;
+
+/// Below 2^28, 256 products fit in 64 bits.
+const BITS: u32 = 28;
+
+/// How far below 2^28 the largest primes are, in sets to be tried in turn.
+const PRIME_GAPS: [[u32; LANES]; 4] = [
+    [57, 89, 95, 119, 125, 143, 165, 183],
+    [213, 273, 285, 299, 309, 323, 327, 335],
+    [347, 365, 389, 413, 417, 423, 437, 447],
+    [449, 459, 477, 479, 495, 507, 515, 519],
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(32))]
+pub(crate) struct Residues(pub [u32; LANES]);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Modulus {
-    pub prime: u64,
-    /// The prime's inverse modulo 2^64: multiplying by it divides a multiple of the prime exactly.
-    pub reciprocal: u64,
-    /// 2^128 modulo the prime.
-    shift_squared: u64,
+    pub primes: [u32; LANES],
+    /// Each prime's inverse modulo 2^64: multiplying by it divides a multiple of the prime exactly.
+    pub reciprocals: [u64; LANES],
+    /// Their low halves.
+    short_reciprocals: [u32; LANES],
+    /// 2^32, which is one as a matrix entry, and 2^64.
+    shift: Residues,
+    shift_squared: Residues,
 }
 
 impl Modulus {
-    pub fn new(prime: u64) -> Modulus {
+    pub fn all() -> impl Iterator<Item = Modulus> {
+        PRIME_GAPS.into_iter().map(|gaps| Modulus::new(gaps.map(|gap| (1 << BITS) - gap)))
+    }
+
+    fn new(primes: [u32; LANES]) -> Modulus {
         // Each of Newton's steps doubles the correct low bits, of which an odd number starts with 3.
-        let step = |x: u64, _| x.wrapping_mul(2u64.wrapping_sub(prime.wrapping_mul(x)));
-        let shift = (1u128 << 64) % u128::from(prime);
-        let shift_squared = (shift * shift % u128::from(prime)) as u64;
-        Modulus { prime, reciprocal: (0..5).fold(prime, step), shift_squared }
+        let reciprocal = |prime: u64| {
+            (0..5).fold(prime, |x: u64, _| x.wrapping_mul(2u64.wrapping_sub(prime.wrapping_mul(x))))
+        };
+        let power =
+            |bits: u32| Residues(primes.map(|prime| ((1u128 << bits) % u128::from(prime)) as u32));
+        let reciprocals = primes.map(|prime| reciprocal(prime.into()));
+        Modulus {
+            primes,
+            reciprocals,
+            short_reciprocals: reciprocals.map(|word| word as u32),
+            shift: power(32),
+            shift_squared: power(64),
+        }
     }
 
     /// A whole number as a matrix entry.
-    pub fn entry(&self, number: u64) -> u64 {
-        self.mul(&number, &self.shift_squared)
+    pub fn entry(&self, number: u64) -> Residues {
+        self.mul(&self.residues([number.into(); LANES]), &self.shift_squared)
     }
 
-    /// A whole number as a plain residue.
+    /// A whole number for each prime, as plain residues.
+    #[inline(never)]
+    pub fn residues(&self, numbers: [i128; LANES]) -> Residues {
+        Residues(from_fn(|n| match i64::try_from(numbers[n]) {
+            Ok(word) => word.rem_euclid(self.primes[n].into()) as u32,
+            Err(_) => numbers[n].rem_euclid(self.primes[n].into()) as u32,
+        }))
+    }
+
+    /// [`residues`](Self::residues) of signed words, which are nearly always small.
     #[inline(always)]
-    pub fn residue(&self, number: i128) -> u64 {
-        let lifted = number + (number >> 127 & i128::from(self.prime));
-        match u64::try_from(lifted) {
-            Ok(residue) if residue < self.prime => residue,
-            _ => number.rem_euclid(self.prime.into()) as u64,
+    pub fn residues_of_words(&self, words: &[u64; LANES]) -> Residues {
+        let magnitudes = words.iter().fold(0, |all, word| all | word.wrapping_add(1 << (BITS - 1)));
+        if magnitudes >> BITS != 0 {
+            return self.residues_of_large_words(words);
         }
+        Residues(
+            lanes!(0, |n| (words[n] as u32).min((words[n] as u32).wrapping_add(self.primes[n])))
+        )
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn residues_of_large_words(&self, words: &[u64; LANES]) -> Residues {
+        self.residues(words.map(|word| (word as i64).into()))
     }
 }
 
 impl Field for Modulus {
-    type Value = u64;
-    type Sum = u128;
+    type Value = Residues;
+    type Sum = [u64; LANES];
 
     const MAX_TERMS: usize = 224;
 
     #[inline(always)]
-    fn zero(&self) -> u64 {
-        0
+    fn zero(&self) -> Residues {
+        Residues::default()
     }
 
-    fn one(&self) -> u64 {
-        self.entry(1)
-    }
-
-    #[inline(always)]
-    fn is_zero(&self, value: &u64) -> bool {
-        *value == 0
+    fn one(&self) -> Residues {
+        self.shift
     }
 
     #[inline(always)]
-    fn add(&self, a: &u64, b: &u64) -> u64 {
-        (a + b).min((a + b).wrapping_sub(self.prime))
-    }
-
-    fn inverse(&self, value: &u64) -> Option<u64> {
-        let bezout = (self.mul(value, &1) as i64).extended_gcd(&(self.prime as i64));
-        (bezout.gcd == 1).then(|| self.entry(self.residue(bezout.x.into())))
+    fn is_zero(&self, value: &Residues) -> bool {
+        *value == self.zero()
     }
 
     #[inline(always)]
-    fn widen(&self, value: &u64) -> u128 {
-        u128::from(*value) << 64
+    fn add(&self, Residues(a): &Residues, Residues(b): &Residues) -> Residues {
+        Residues(lanes!(0, |n| (a[n] + b[n]).min((a[n] + b[n]).wrapping_sub(self.primes[n]))))
+    }
+
+    #[inline(never)]
+    fn inverse(&self, value: &Residues) -> Option<Residues> {
+        let Residues(plain) = self.mul(value, &Residues([1; LANES]));
+        let bezout: [_; LANES] =
+            from_fn(|n| (plain[n] as i32).extended_gcd(&(self.primes[n] as i32)));
+        let inverse = self.residues(bezout.map(|bezout| bezout.x.into()));
+        bezout.iter().all(|bezout| bezout.gcd == 1).then(|| self.mul(&inverse, &self.shift_squared))
     }
 
     #[inline(always)]
-    fn product(&self, a: &u64, b: &u64) -> u128 {
-        u128::from(*a) * u128::from(*b)
+    fn widen(&self, Residues(value): &Residues) -> Self::Sum {
+        lanes!(0, |n| u64::from(value[n]) << 32)
     }
 
     #[inline(always)]
-    fn add_product(&self, sum: &mut u128, a: &u64, b: &u64) {
-        *sum += self.product(a, b);
+    fn product(&self, Residues(a): &Residues, Residues(b): &Residues) -> Self::Sum {
+        lanes!(0, |n| u64::from(a[n]) * u64::from(b[n]))
     }
 
     #[inline(always)]
-    fn narrow(&self, sum: &u128) -> u64 {
-        let mut high = (sum >> 64) as u64;
-        // Only a long sum, or one that began from a value, gets this far.
-        if high >= self.prime {
-            std::hint::cold_path();
-            high %= self.prime;
-        }
-        let multiple = (*sum as u64).wrapping_mul(self.reciprocal);
-        let difference = high.wrapping_sub((self.product(&multiple, &self.prime) >> 64) as u64);
-        difference.min(difference.wrapping_add(self.prime))
+    fn add_product(&self, sum: &mut Self::Sum, a: &Residues, b: &Residues) {
+        let product = self.product(a, b);
+        *sum = lanes!(0, |n| sum[n] + product[n]);
+    }
+
+    #[inline(always)]
+    fn narrow(&self, sum: &Self::Sum) -> Residues {
+        Residues(lanes!(0, |n| {
+            let (prime, high) = (self.primes[n], (sum[n] >> 32) as u32);
+            // The prime is so near 2^28 that the top bits all but give the quotient.
+            let high = high - (high >> BITS) * prime;
+            let multiple = (sum[n] as u32).wrapping_mul(self.short_reciprocals[n]);
+            let surplus = ((u64::from(multiple) * u64::from(prime)) >> 32) as u32;
+            let difference = high.min(high.wrapping_sub(prime)).wrapping_sub(surplus);
+            difference.min(difference.wrapping_add(prime))
+        }))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use num_bigint::BigUint;
-
     use super::*;
 
     #[test]
-    fn the_primes_pass_fermats_test() {
-        for prime in PRIMES.map(BigUint::from) {
-            for base in [2u8, 3, 5, 7, 11, 13].map(BigUint::from) {
-                assert_eq!(base.modpow(&(&prime - 1u8), &prime), 1u8.into());
-            }
-        }
+    fn the_primes_are_distinct_primes() {
+        let primes: Vec<u32> = Modulus::all().flat_map(|modulus| modulus.primes).collect();
+        assert!(primes.is_sorted_by(|a, b| a > b));
+        assert!(
+            primes
+                .iter()
+                .all(|&prime| (2..=prime.isqrt()).all(|divisor| !prime.is_multiple_of(divisor)))
+        );
     }
 
     #[test]
-    fn the_longest_sum_of_the_largest_values_does_not_overflow() {
-        let field = Modulus::new(PRIMES[0]);
-        let (largest, mut sum) = (field.prime - 1, field.widen(&(field.prime - 1)));
-        (0..Modulus::MAX_TERMS).for_each(|_| field.add_product(&mut sum, &largest, &largest));
-        let narrowed = u128::from(field.narrow(&sum));
-        assert_eq!((narrowed << 64) % u128::from(field.prime), sum % u128::from(field.prime));
+    fn sums_of_the_largest_values_narrow_correctly_up_to_the_longest() {
+        for field in Modulus::all() {
+            let largest = Residues(field.primes.map(|prime| prime - 1));
+            let mut sum = field.widen(&largest);
+            for _ in 0..Modulus::MAX_TERMS {
+                field.add_product(&mut sum, &largest, &largest);
+                for (n, prime) in field.primes.map(u64::from).into_iter().enumerate() {
+                    let narrowed = u64::from(field.narrow(&sum).0[n]);
+                    assert!(narrowed < prime && (narrowed << 32) % prime == sum[n] % prime);
+                }
+            }
+        }
     }
 }

@@ -64,7 +64,6 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::modulus::PRIMES;
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
@@ -79,7 +78,7 @@ mod tests {
             let sign = if negative { Sign::Minus } else { Sign::Plus };
             let fraction = BigRational::new(BigInt::new(sign, above), BigInt::new(Sign::Plus, below) + 1);
             let bits = fraction.numer().bits() + slack;
-            let modulus = BigInt::from(PRIMES[0]).pow(((bits + 1 + fraction.denom().bits()) / 59 + 1) as u32);
+            let modulus = BigInt::from((1u64 << 61) - 1).pow(((bits + 1 + fraction.denom().bits()) / 59 + 1) as u32);
             let residue = (fraction.denom().extended_gcd(&modulus).x * fraction.numer()).mod_floor(&modulus);
             let found = reconstruct(residue.into_parts().1, modulus.magnitude(), bits);
             prop_assert_eq!(found.into_raw(), fraction.into_raw());

@@ -13,7 +13,7 @@ use crate::classes::Classes;
 use crate::elimination::{Budget, Factors, Halt};
 use crate::field::Plain;
 use crate::lifting::Lifting;
-use crate::modulus::PRIMES;
+
 use crate::moments::Weighted;
 use crate::{Chain, MAX_DENSE_STATES, MAX_EXACT_STATES, Quantity, Reward, SolveError};
 
@@ -57,23 +57,19 @@ impl Rational<'_> {
 }
 
 impl<'a> Solver<'a> {
-    /// Factors the chain modulo a prime, for p-adic lifting.
+    /// Factors the chain modulo primes, for p-adic lifting.
     pub fn new(chain: &'a Chain, watch: Watch<'a>) -> Result<Self, SolveError> {
-        Self::with_primes(chain, &PRIMES, watch)
+        let solver = Self::rational(chain, watch)?;
+        Ok(Solver { lifting: Lifting::new(chain, &solver.classes.transient, watch)?, ..solver })
     }
 
     /// Eliminates over fractions: the slow, plain reference for [`new`](Self::new).
     pub fn rational(chain: &'a Chain, watch: Watch<'a>) -> Result<Self, SolveError> {
-        Self::with_primes(chain, &[], watch)
-    }
-
-    fn with_primes(chain: &'a Chain, primes: &[u64], watch: Watch<'a>) -> Result<Self, SolveError> {
         let classes = Classes::of(chain);
         if classes.transient.len() > MAX_EXACT_STATES {
             return Err(SolveError::TooManyStates(classes.transient.len()));
         }
-        let lifting = Lifting::new(chain, &classes.transient, primes, watch)?;
-        Ok(Solver { chain, classes, lifting, rational: OnceLock::new(), watch })
+        Ok(Solver { chain, classes, lifting: None, rational: OnceLock::new(), watch })
     }
 
     /// The expected total reward from `state` until absorption.
@@ -181,8 +177,10 @@ impl<'a> Solver<'a> {
         reward: &Reward,
         wanted: &[usize],
     ) -> Result<Vec<BigRational>, SolveError> {
-        if let Some(lifting) = &self.lifting {
-            return Ok(divided(lifting.means(reward, wanted)?, &reward.denominator));
+        if let Some(lifting) = &self.lifting
+            && let Some(means) = lifting.means(reward, wanted)?
+        {
+            return Ok(divided(means, &reward.denominator));
         }
         let rational = self.fractions()?;
         let means = rational.solve(rational.system.for_means(&self.classes.transient, reward));
@@ -240,15 +238,22 @@ fn divided(fractions: Vec<BigRational>, divisor: &BigInt) -> Vec<BigRational> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::modulus::Modulus;
     use crate::ratio;
 
     #[test]
-    fn a_prime_that_divides_a_pivot_gives_way_to_the_next() {
-        let chain = Chain::new([(0, 0, ratio(3, 10)), (0, 1, ratio(7, 10))]).unwrap();
-        for (primes, lifts) in [(&[7, 11][..], true), (&[7], false)] {
-            let solver = Solver::with_primes(&chain, primes, Watch::NONE).unwrap();
-            assert_eq!(solver.lifting.is_some(), lifts);
-            assert_eq!(solver.mean(&Reward::steps(), 0).unwrap(), ratio(10, 7));
+    fn primes_that_divide_a_pivot_give_way_to_the_next_set_and_at_last_to_fractions() {
+        let primes: Vec<i64> = Modulus::all().map(|modulus| modulus.primes[3].into()).collect();
+        for spoilt in 1..=primes.len() {
+            // Each state is left with chance p/(p + 1), so it is its own pivot's prime.
+            let rows = primes[..spoilt].iter().enumerate();
+            let rows =
+                rows.flat_map(|(n, &p)| [(n, n, ratio(1, p + 1)), (n, n + 1, ratio(p, p + 1))]);
+            let chain = Chain::new(rows).unwrap();
+            let solver = Solver::new(&chain, Watch::NONE).unwrap();
+            assert_eq!(solver.lifting.is_some(), spoilt < primes.len());
+            let mean: BigRational = primes[..spoilt].iter().map(|&p| ratio(p + 1, p)).sum();
+            assert_eq!(solver.mean(&Reward::steps(), 0).unwrap(), mean);
         }
     }
 }

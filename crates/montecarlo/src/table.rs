@@ -13,10 +13,8 @@ use rustc_hash::FxHashMap;
 
 use crate::event::Event;
 
-/// More entries than this fall out of the second-level cache, which pays only if few states use
-/// them.
-const CACHED_ENTRIES: usize = 1 << 17;
-const MAX_ENTRIES: usize = 1 << 20;
+/// More entries than this fall out of the second-level cache, and cost more than they save.
+const MAX_ENTRIES: usize = 1 << 17;
 
 /// More throws than this are slow to draw from 16 bits.
 const MAX_THROWS: usize = 512;
@@ -74,8 +72,7 @@ impl Table {
         let single = Layer::of_one_roll(board, graph, &mut events);
         let (faces, states) = (single.throws, single.rows.len());
         let is_worthwhile = |rows: usize, throws: usize| {
-            let room = if 5 * rows <= 2 * states { MAX_ENTRIES } else { CACHED_ENTRIES };
-            rows * throws <= room
+            rows * throws <= MAX_ENTRIES
                 && 32 * (rows * throws + states * faces) as u64
                     <= games.saturating_mul(states as u64)
         };

@@ -59,7 +59,7 @@ pub fn read<'a>(
 ) -> Result<Boards<'a>, ReadError> {
     let mut decoder =
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-    let mut text = Vec::new();
+    let mut text = Vec::with_capacity(8 << 10);
     decoder.by_ref().take(BLOCK_BYTES as u64).read_to_end(&mut text)?;
     let format = options.format.unwrap_or_else(|| Format::of(&String::from_utf8_lossy(&text)));
     let read_into = match format {

@@ -1,13 +1,12 @@
 //! The dense block of a segment's hubs, and its partial LU factorisation.
 
-use std::array::from_fn;
-
 use board_core::Watch;
 use multiversion::multiversion;
 
 use super::Halt;
 use super::kernel::{add_to, combine, zeros};
 use crate::field::Field;
+use crate::lanes::lanes;
 
 /// A row for each hub; a column for each hub in the same order, then for each way out.
 ///
@@ -34,9 +33,9 @@ impl<V: Clone> Front<V> {
     #[inline(always)]
     pub fn forward<F: Field<Value = V>, const W: usize>(&self, field: &F, hubs: &mut [[V; W]]) {
         for (at, row) in self.rows().enumerate() {
-            let sum = combine(field, &hubs[at], &row[..at.min(self.pivots)], hubs);
+            let sum = combine(field, &hubs[at], row[..at.min(self.pivots)].iter(), hubs);
             hubs[at] = match self.inverses.get(at) {
-                Some(inverse) => from_fn(|lane| field.mul(inverse, &sum[lane])),
+                Some(inverse) => lanes!(field.zero(), |lane| field.mul(inverse, &sum[lane])),
                 None => sum,
             };
         }
@@ -46,7 +45,7 @@ impl<V: Clone> Front<V> {
     #[inline(always)]
     pub fn backward<F: Field<Value = V>, const W: usize>(&self, field: &F, values: &mut [[V; W]]) {
         for (at, row) in self.rows().enumerate().take(self.pivots).rev() {
-            values[at] = combine(field, &values[at], &row[at + 1..], &values[at + 1..]);
+            values[at] = combine(field, &values[at], row[at + 1..].iter(), &values[at + 1..]);
         }
     }
 
@@ -75,22 +74,17 @@ impl<V: Clone> Front<V> {
 }
 
 /// Eliminates the pivots, bringing `W` rows at a time up to date.
-#[multiversion(targets("x86_64+avx512f+avx512vl+bmi2", "x86_64+avx2+bmi2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 pub(super) fn factor<F: Field, const W: usize>(
     field: &F,
     front: &mut Front<F::Value>,
     watch: Watch,
 ) -> Result<(), Halt> {
     let (columns, rows, pivots) = (front.columns, front.rows().len(), front.pivots);
-    // U by columns, so that each update reads memory in order. A column's part ends at its diagonal.
-    let upper_start = |column: usize| {
-        let triangle = column.min(pivots);
-        triangle * triangle.saturating_sub(1) / 2 + (column - triangle) * pivots
-    };
-    let mut upper = vec![field.zero(); upper_start(columns)];
     let mut panel = vec![zeros::<F, W>(field); columns];
-    for (number, block) in front.entries.chunks_mut(W * columns).enumerate() {
-        let first = number * W;
+    for first in (0..rows).step_by(W) {
+        let (done, rest) = front.entries.split_at_mut(first * columns);
+        let block = &mut rest[..W.min(rows - first) * columns];
         if rows > 500 || W == 1 {
             watch.report("eliminating hubs", (first as u64).pow(2), (rows as u64).pow(2))?;
         }
@@ -98,7 +92,7 @@ pub(super) fn factor<F: Field, const W: usize>(
             panel.iter_mut().zip(row).for_each(|(lanes, entry)| lanes[lane] = entry.clone());
         }
         for column in 1..columns {
-            let above = &upper[upper_start(column)..][..column.min(first).min(pivots)];
+            let above = done.chunks_exact(columns).take(column.min(pivots)).map(|row| &row[column]);
             panel[column] = combine(field, &panel[column], above, &panel);
         }
 
@@ -107,15 +101,17 @@ pub(super) fn factor<F: Field, const W: usize>(
             let leaving =
                 right.iter().fold(field.zero(), |sum, lanes| field.add(&sum, &lanes[lane]));
             let inverse = field.inverse(&leaving).ok_or(Halt::ZeroPivot)?;
-            let below: [_; W] =
-                from_fn(|l| if l > lane { left[pivot][l].clone() } else { field.zero() });
-            for (column, lanes) in (pivot + 1..).zip(right) {
+            let below: [_; W] = lanes!(field.zero(), |l| if l > lane {
+                left[pivot][l].clone()
+            } else {
+                field.zero()
+            });
+            for lanes in right {
                 let share = field.mul(&inverse, &lanes[lane]);
                 for (entry, weight) in lanes.iter_mut().zip(&below) {
                     add_to(field, entry, weight, &share);
                 }
-                lanes[lane] = share.clone();
-                upper[upper_start(column) + pivot] = share;
+                lanes[lane] = share;
             }
             front.inverses.push(inverse);
         }

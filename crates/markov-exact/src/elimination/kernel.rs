@@ -5,7 +5,10 @@
 
 use std::array::from_fn;
 
+use std::hint::black_box;
+
 use crate::field::Field;
+use crate::lanes::lanes;
 
 /// Adds `Σ weight · values` to `sums`.
 #[inline(always)]
@@ -14,40 +17,51 @@ pub(super) fn accumulate<'a, F: Field<Value: 'a>, const W: usize>(
     mut sums: [F::Sum; W],
     mut terms: impl ExactSizeIterator<Item = (&'a F::Value, &'a [F::Value; W])>,
 ) -> [F::Sum; W] {
-    let add = |sums: &mut [F::Sum; W], (weight, values): (&F::Value, &[F::Value; W])| {
+    #[inline(always)]
+    fn add<F: Field, const W: usize>(
+        field: &F,
+        sums: &mut [F::Sum; W],
+        (weight, values): (&F::Value, &[F::Value; W]),
+    ) {
         for (sum, value) in sums.iter_mut().zip(values) {
             field.add_product(sum, weight, value);
         }
-    };
+    }
     // Room is kept for one product before the terms and one after.
     while terms.len() > F::MAX_TERMS - 2 {
         std::hint::cold_path();
         for term in terms.by_ref().take(F::MAX_TERMS - 2) {
-            add(&mut sums, term);
+            add(field, &mut sums, term);
         }
-        sums = from_fn(|lane| field.widen(&field.narrow(&sums[lane])));
+        sums = lanes!(field.widen(&field.zero()), |lane| field.widen(&field.narrow(&sums[lane])));
     }
     for term in terms {
-        add(&mut sums, term);
+        add(field, &mut sums, term);
     }
     sums
 }
 
 #[inline(always)]
 pub(super) fn narrow<F: Field, const W: usize>(field: &F, sums: [F::Sum; W]) -> [F::Value; W] {
-    from_fn(|lane| field.narrow(&sums[lane]))
+    // A sum that is itself a vector is made opaque, or the compiler would vectorise across the sums.
+    let is_vector = size_of::<F::Sum>() > size_of::<f64>();
+    lanes!(field.zero(), |lane| field.narrow(if is_vector {
+        black_box(&sums[lane])
+    } else {
+        &sums[lane]
+    }))
 }
 
 /// `start + Σ weights[n] · vectors[n]`.
 #[inline(always)]
-pub(super) fn combine<F: Field, const W: usize>(
+pub(super) fn combine<'a, F: Field<Value: 'a>, const W: usize>(
     field: &F,
     start: &[F::Value; W],
-    weights: &[F::Value],
-    vectors: &[[F::Value; W]],
+    weights: impl ExactSizeIterator<Item = &'a F::Value>,
+    vectors: &'a [[F::Value; W]],
 ) -> [F::Value; W] {
-    let start = from_fn(|lane| field.widen(&start[lane]));
-    narrow(field, accumulate(field, start, weights.iter().zip(vectors)))
+    let start = lanes!(field.widen(&field.zero()), |lane| field.widen(&start[lane]));
+    narrow(field, accumulate(field, start, weights.zip(vectors)))
 }
 
 /// `target += weight · value`.

@@ -161,7 +161,7 @@ impl<V: Clone + PartialEq> Segment<V> {
 }
 
 /// Sweeps with `W` of the columns set to one and the rest to zero, and reads off the hubs' rows.
-#[multiversion(targets("x86_64+avx512f+avx512vl+bmi2", "x86_64+avx2+bmi2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 fn fill_front<F: Field, const W: usize>(
     field: &F,
     segment: &mut Segment<F::Value>,

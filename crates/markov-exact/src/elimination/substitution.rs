@@ -8,9 +8,10 @@ use multiversion::multiversion;
 use super::kernel::{add_to, narrow, zeros};
 use super::segment::Segment;
 use crate::field::Field;
+use crate::lanes::lanes;
 
 /// Passes the right-hand sides of a segment's eliminated states on to its shared hubs.
-#[multiversion(targets("x86_64+avx512f+avx512vl+bmi2", "x86_64+avx2+bmi2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 pub(super) fn reduce<F: Field, const W: usize>(
     field: &F,
     segment: &Segment<F::Value>,
@@ -26,7 +27,7 @@ pub(super) fn reduce<F: Field, const W: usize>(
 }
 
 /// Finds the eliminated states' values from those of the shared and outside states.
-#[multiversion(targets("x86_64+avx512f+avx512vl+bmi2", "x86_64+avx2+bmi2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 pub(super) fn substitute<F: Field, const W: usize>(
     field: &F,
     segment: &Segment<F::Value>,
@@ -42,7 +43,7 @@ pub(super) fn substitute<F: Field, const W: usize>(
 /// [`substitute`] for `current` and [`reduce`] for `upcoming`, which `next` fills in on the way.
 ///
 /// A sweep mostly waits for the value that it has just found, so two take little longer than one.
-#[multiversion(targets("x86_64+avx2+bmi2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 pub(super) fn substitute_and_reduce<F: Field>(
     field: &F,
     segment: &Segment<F::Value>,
@@ -61,10 +62,11 @@ pub(super) fn substitute_and_reduce<F: Field>(
         let start = [field.product(inverse, &current[state][0]), field.widen(&field.zero())];
         let [solved, mut passed_on] = segment.apply(field, row, start, local);
         let solved = field.narrow(&solved);
-        current[state] = [solved.clone()];
+        // Stored at once, so that the next row need not wait for the other lane.
+        (current[state], local[row][0]) = ([solved.clone()], solved);
         let due = next(state, current);
         field.add_product(&mut passed_on, inverse, &due);
-        (upcoming[state], local[row]) = ([due], [solved, field.narrow(&passed_on)]);
+        (upcoming[state], local[row][1]) = ([due], field.narrow(&passed_on));
     }
     for &state in &segment.states[segment.hubs()] {
         upcoming[state as usize] = [next(state as usize, current)];
@@ -82,7 +84,8 @@ impl<V: Clone + PartialEq> Segment<V> {
         local: &mut [[V; W]],
     ) {
         for (row, (inverse, &state)) in self.inverses.iter().zip(&self.states).enumerate() {
-            let own = from_fn(|lane| field.product(inverse, &vector[state as usize][lane]));
+            let own = lanes!(field.widen(&field.zero()), |lane| field
+                .product(inverse, &vector[state as usize][lane]));
             local[row] = narrow(field, self.apply(field, row, own, local));
         }
     }
@@ -102,7 +105,7 @@ impl<V: Clone + PartialEq> Segment<V> {
         for (hub, &state) in self.hubs().zip(states) {
             let swept =
                 lanes(self.apply(field, hub, from_fn(|_| field.widen(&field.zero())), local));
-            hubs.push(from_fn(|lane| {
+            hubs.push(lanes!(field.zero(), |lane| {
                 field.add(&vector[state as usize][lane], &field.narrow(&swept[lane]))
             }));
         }
