@@ -1,0 +1,92 @@
+//! Timing every command and library call over a range of boards, and against peers.
+
+mod boards;
+mod jobs;
+mod peers;
+mod timing;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::workspace::build;
+use jobs::JOBS;
+pub use jobs::call;
+use timing::{Outcome, time};
+
+const DICE: [&str; 3] = ["d6", "2d6", "1:0.32,2:1/3,3:2,6:0.5"];
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The seed of the generated boards
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// The sizes of the generated boards
+    #[arg(long, value_delimiter = ',', default_value = "100,1000,10000,100000")]
+    sizes: Vec<u32>,
+    /// Time only these jobs, such as exact,analyze; `none` leaves only the peers
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<String>,
+    /// Give up on a run after so many seconds
+    #[arg(long, default_value_t = 5)]
+    limit: u64,
+    /// A folder of peer programs, or their sources, to print ratios against
+    #[arg(long, value_name = "DIR")]
+    peers: Option<PathBuf>,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let (snl, xtask) = (build("cli", "release")?, build("xtask", "release")?);
+    let scratch = tempfile::tempdir()?;
+    if let Some(folder) = &options.peers {
+        peers::race(&snl, &folder.canonicalize()?, scratch.path(), options.seed)?;
+    }
+    println!(
+        "{:>8} {:>6} {:6} {:6} {:10} {:>22} {:>22}",
+        "squares", "jumps", "die", "rules", "job", "command", "library"
+    );
+    for &size in &options.sizes {
+        for jumps in [(size / 50).clamp(4, 200), size / 5] {
+            for (die, cancel) in DICE.into_iter().flat_map(|die| [(die, false), (die, true)]) {
+                let file = scratch.path().join("board.json");
+                std::fs::write(
+                    &file,
+                    boards::board(size, jumps, die, cancel, options.seed)?.to_json(),
+                )?;
+                let (die, rules) = (
+                    if die.len() > 6 { "loaded" } else { die },
+                    if cancel { "cancel" } else { "plain" },
+                );
+                time_jobs(
+                    options,
+                    [&snl, &xtask],
+                    &file,
+                    &format!("{size:>8} {jumps:>6} {die:6} {rules:6}"),
+                )?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn time_jobs(options: &Options, [snl, xtask]: [&Path; 2], board: &Path, label: &str) -> Result<()> {
+    let limit = Duration::from_secs(options.limit);
+    for job in JOBS
+        .iter()
+        .filter(|job| options.only.is_empty() || options.only.iter().any(|name| name == job.name))
+    {
+        let command = time(Command::new(snl).args(job.command.split(' ')).arg(board), None, limit)?;
+        let library = match command {
+            Outcome::Done(_) => {
+                time(Command::new(xtask).args(["call", job.name]).arg(board), None, limit)?
+                    .by_its_own_clock()
+                    .to_string()
+            }
+            _ => String::new(),
+        };
+        println!("{label} {:10} {:>22} {library:>22}", job.name, command.to_string());
+    }
+    Ok(())
+}
