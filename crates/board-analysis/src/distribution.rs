@@ -101,11 +101,19 @@ impl Distribution {
             if chance > likeliest.0 * (1.0 + 1e-12) {
                 likeliest = (chance, Some(length));
             }
-            while still_going(found.len()).is_some_and(|share| walk.unfinished() <= share) {
+            // If exactly this share is trapped, the percentile is neared for ever and never reached.
+            let is_reached = |share| {
+                walk.unfinished() <= share
+                    && (walk.alive == 0.0 || walk.trapped < share - 4.0 * TIE)
+            };
+            while still_going(found.len()).is_some_and(is_reached) {
                 found.push(length);
             }
         }
-        while let Some((hazard, share)) = walk.hazard.zip(still_going(found.len())) {
+        let alive_at = |nth| {
+            still_going(nth).map(|share| share - walk.trapped).filter(|&share| share > 2.0 * TIE)
+        };
+        while let Some((hazard, share)) = walk.hazard.zip(alive_at(found.len())) {
             found.push(Count(
                 walk.steps as f64 + ((share / walk.alive).ln() / (-hazard).ln_1p()).ceil(),
             ));
@@ -124,18 +132,21 @@ impl Distribution {
         Ok(Distribution { median: percentiles[&50], mode, percentiles, chances, tail, reason })
     }
 
-    /// The chances gathered into at most `bins` equal ranges of lengths, up to the 99th percentile
-    /// if the list reaches it. Each comes with its first and last length.
+    /// The chances gathered into at most `bins` equal ranges of lengths, covering 99% of those
+    /// listed. Each comes with its first and last length.
     pub fn histogram(&self, bins: usize) -> Vec<(usize, usize, f64)> {
         let listed = self.chances.len() - 1;
-        let last = self.percentiles[&99].map_or(listed, |count| listed.min(count.0 as usize));
-        let total: f64 = self.chances[..=last].iter().sum();
-        let mut seen = 0.0;
-        let first = self.chances[..=last].iter().position(|chance| {
-            seen += chance;
-            seen > 1e-4 * total
-        });
-        let Some(first) = first else { return Vec::new() };
+        let total: f64 = self.chances.iter().sum();
+        let length_with = |share: f64| {
+            let mut seen = 0.0;
+            self.chances.iter().position(|chance| {
+                seen += chance;
+                seen > share * total
+            })
+        };
+        let Some((first, last)) = length_with(1e-4).zip(length_with(0.99)) else {
+            return Vec::new();
+        };
         let least = (last + 1 - first).div_ceil(bins.max(1));
         let round = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10usize.pow(power)));
         let fits = |width: &usize| (last - 1) / width - (first - 1) / width < bins.max(2);

@@ -84,11 +84,7 @@ impl Odds {
         let (mut win, mut rounds) = (vec![0.0; at.len()], 0.0);
         loop {
             let undecided: f64 = walk_of.iter().map(|&walk| walks[walk].unfinished()).product();
-            let settled = |&walk: &usize| {
-                walks[walk]
-                    .hazard
-                    .or((walks[walk].alive < REMAINDER * walks[walk].trapped).then_some(0.0))
-            };
+            let settled = |&walk: &usize| steady_hazard(&walks[walk]);
             if undecided * if sure_to_end { longest } else { 1.0 } < REMAINDER {
                 break;
             }
@@ -120,6 +116,15 @@ impl Odds {
             nobody = seats.iter().map(|&state| (1.0 - wins[state]).max(0.0)).product();
         }
         Ok(Odds { at: at.to_vec(), win, nobody, expected_rounds: sure_to_end.then_some(rounds) })
+    }
+}
+
+/// The share of a player's unfinished games that ends on each later turn, if that is constant.
+fn steady_hazard(walk: &Walk) -> Option<f64> {
+    if walk.trapped == 0.0 {
+        walk.hazard
+    } else {
+        (walk.alive < REMAINDER * walk.trapped).then_some(0.0)
     }
 }
 

@@ -202,11 +202,11 @@ fn explore(board: &Board, roots: impl Iterator<Item = Position>) -> Result<Numbe
 }
 
 /// Orders positions so that most rolls lead to a later one nearby. A turn that may be cancelled
-/// stays beside the square it began on, to which it may return.
-fn order_of_play(position: Position) -> (Square, i32, Square) {
+/// stays beside the square it began on, to which it may return, unless a snake took it lower.
+fn order_of_play(position: Position) -> (Square, i32, Position) {
     let streak = position.streak() as i32;
-    match position.turn_began() {
-        Some(began) => (began, streak, position.square()),
-        None => (position.square(), -streak, position.square()),
+    match position.turn_began().filter(|&began| began <= position.square()) {
+        Some(began) => (began, streak, position),
+        None => (position.square(), -streak, position),
     }
 }

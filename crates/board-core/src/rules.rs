@@ -75,7 +75,7 @@ impl Rules {
     pub fn describe(&self) -> Vec<String> {
         let either = |faces: &[u32]| match faces.len() {
             0..=6 => faces.iter().map(u32::to_string).collect::<Vec<_>>().join(" or "),
-            count => format!("any of {count} faces"),
+            count => format!("face from a set of {count}"),
         };
         let mut phrases = vec![
             match self.overshoot {
@@ -87,7 +87,7 @@ impl Rules {
             if self.chain { "jumps chain" } else { "jumps do not chain" }.to_owned(),
             match &self.again[..] {
                 [] => "no face rolls again".to_owned(),
-                faces => format!("{} rolls again", either(faces)),
+                faces => format!("a {} rolls again", either(faces)),
             },
         ];
         phrases.extend(self.streak.map(|Streak { limit, then }| match then {
@@ -95,7 +95,9 @@ impl Rules {
             Penalty::Cancel => format!("a streak of {limit} cancels the turn"),
             Penalty::Restart => format!("a streak of {limit} goes back to the start"),
         }));
-        phrases.extend(self.enter.as_ref().map(|faces| format!("{} to enter", either(faces))));
+        phrases.extend(
+            self.enter.as_ref().map(|faces| format!("it takes a {} to enter", either(faces))),
+        );
         phrases.extend(self.enter_on.map(|square| format!("pieces enter on {square}")));
         phrases
     }

@@ -11,12 +11,12 @@ const EDGE: &str = "#fffdf7";
 pub(crate) const WOOD: &str = "#d9952b";
 const WOOD_LINE: &str = "#5f3b0c";
 
-/// Body and marking colours, from Okabe and Ito's set for colour-blind readers.
+/// Body and marking colours. The bodies are from Okabe and Ito's set for colour-blind readers.
 pub(crate) const SKINS: [(&str, &str); 4] = [
     ("#009e73", "#d6f5e3"),
     ("#0072b2", "#cfeaff"),
     ("#cc79a7", "#ffe9f4"),
-    ("#d55e00", "#ffe3c7"),
+    ("#56b4e9", "#0d3550"),
 ];
 const SKIN_LINE: &str = "#1c2b33";
 
@@ -24,7 +24,10 @@ pub(crate) fn draw(board: &Board, grid: Grid) -> Markup {
     // Ends sit a little low and to the right, clear of the square's number.
     let end = |square| grid.centre(square) + Point { x: 4.0, y: 7.0 };
     let ends = |jump: Jump| (end(jump.from), end(jump.to));
-    let mut jumps: Vec<(usize, Jump)> = board.jumps().into_iter().enumerate().collect();
+    let mut jumps = board.jumps();
+    jumps.sort_by_key(|jump| jump.kind() == Kind::Snake);
+    // Numbered so that neighbouring snakes differ in colour.
+    let mut jumps: Vec<(usize, Jump)> = jumps.into_iter().enumerate().collect();
     // Snakes lie over ladders, and short jumps over long ones.
     jumps.sort_by_key(|&(_, jump)| {
         (jump.kind() == Kind::Snake, -(ends(jump).0 - ends(jump).1).length() as i64)
@@ -42,6 +45,22 @@ pub(crate) fn draw(board: &Board, grid: Grid) -> Markup {
                 }
             }
         }
+        @if girth < 0.85 {
+            g.signposts font-size="12" font-weight="bold" text-anchor="middle" {
+                @for &(_, jump) in &jumps { (signpost(grid, jump)) }
+            }
+        }
+    }
+}
+
+/// Says where a jump leads, on a board too crowded to follow it by eye.
+fn signpost(grid: Grid, jump: Jump) -> Markup {
+    let corner = grid.corner(jump.from);
+    let (mark, colour) =
+        if jump.kind() == Kind::Ladder { ('▲', WOOD_LINE) } else { ('▼', SKIN_LINE) };
+    html! {
+        rect x=(corner.x + 8.0) y=(corner.y + 44.0) width="44" height="15" rx="7" fill=(colour) {}
+        text x=(corner.x + 30.0) y=(corner.y + 56.0) fill="#fff" { (mark) (jump.to) }
     }
 }
 

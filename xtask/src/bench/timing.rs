@@ -58,7 +58,7 @@ fn once(command: &mut Command, input: Option<&Path>, limit: Duration) -> Result<
         overran && Command::new("kill").args(["-KILL", &id.to_string()]).status().is_ok()
     });
     let began = Instant::now();
-    let mut child = command.spawn().with_context(|| format!("cannot run {command:?}"))?;
+    let child = command.spawn().with_context(|| format!("cannot run {command:?}"))?;
     running.send(child.id())?;
     let usage = child.wait4()?;
     let seconds = began.elapsed().as_secs_f64();

@@ -12,6 +12,9 @@ const NARROWEST: usize = 24;
 /// A longer segment's working rows no longer fit the cache.
 const LONGEST: usize = 1 << 13;
 
+/// A loop is tight if it leads back by no more places than this.
+const TIGHT: usize = 16;
+
 /// An earlier state leads back to this one.
 const LOOPED: u8 = 1;
 /// Another segment leads to this one.
@@ -29,6 +32,8 @@ pub(super) enum Role {
 pub(super) struct Plan {
     marks: Vec<u8>,
     cuts: Vec<Cut>,
+    /// How many hubs were made by tight loops.
+    tight_hubs: usize,
 }
 
 struct Cut {
@@ -51,6 +56,16 @@ impl Plan {
     pub fn best<V>(level: &Level<V>, budget: Budget) -> Result<Plan, SolveError> {
         let whole = Plan::cut(level, usize::MAX, usize::MAX);
         let Cost { now: uncut, largest_front: hubs, .. } = whole.cost(budget);
+        // Tight loops through swept states mostly become loops from a hub to itself, which cost
+        // nothing. So a round that only sweeps leaves far fewer hubs than any estimate would say.
+        if hubs > 4 * NARROWEST && 2 * whole.tight_hubs > hubs && 5 * hubs < 3 * level.states.len()
+        {
+            let mut plan = Plan::cut(level, NARROWEST, LONGEST);
+            plan.marks.iter_mut().filter(|mark| **mark != 0).for_each(|mark| *mark |= SHARED);
+            if 4 * plan.marks.iter().filter(|&&mark| mark == 0).count() > level.states.len() {
+                return Ok(plan);
+            }
+        }
         let long = level.states.len() > 4 * LONGEST && hubs > 0;
         let widths = std::iter::successors(Some(NARROWEST), |width| Some(width * 3));
         for width in
@@ -75,7 +90,7 @@ impl Plan {
         // For each place, one more than the last segment in which it was a column.
         let mut column_in = vec![0u32; count];
         let mut cut = Cut { places: 0..0, transitions: 0, columns: 0 };
-        let mut widest_row = 0;
+        let (mut widest_row, mut tight_hubs) = (0, 0);
         for place in 0..count {
             let segment = cuts.len() as u32 + 1;
             if marks[place] == LOOPED && column_in[place] != segment {
@@ -90,6 +105,7 @@ impl Plan {
                 }
                 let to = to as usize;
                 if column_in[to] != segment {
+                    tight_hubs += usize::from(to.wrapping_sub(place) <= TIGHT);
                     marks[to] |= if to > place { LOOPED } else { 0 };
                     marks[to] |= if to < place || column_in[to] != 0 { SHARED } else { 0 };
                     (column_in[to], cut.columns) = (segment, cut.columns + 1);
@@ -105,7 +121,7 @@ impl Plan {
                 widest_row = 0;
             }
         }
-        Plan { marks, cuts }
+        Plan { marks, cuts, tight_hubs }
     }
 
     fn cost(&self, budget: Budget) -> Cost {

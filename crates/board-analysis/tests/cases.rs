@@ -1,0 +1,110 @@
+//! Boards with known figures: published ones (each with its source), ones that broke other
+//! solvers, and every house rule.
+
+use board_analysis::{Board, Quantity, Questions, Watch, analyze, odds};
+use markov_exact::{Method, expected_rolls};
+use serde_json::Value;
+
+/// A fraction must match exactly, and a decimal to its last digit, rounded or cut.
+fn matches(found: &Quantity, expected: &Value) -> bool {
+    let expected = expected.as_str().unwrap();
+    let Some((_, decimals)) = expected.split_once('.') else {
+        return found.to_string() == expected;
+    };
+    // Floats carry fifteen digits, and the odds promise twelve decimals.
+    let unit = 10f64.powi(-(decimals.len() as i32)).max(1e-14);
+    (-0.5 * unit..unit).contains(&(found.to_f64() - expected.parse::<f64>().unwrap()))
+}
+
+fn check(case: &Value) {
+    let (id, expect) = (&case["id"], case["expect"].as_object().unwrap());
+    let board = match (case["board"].to_string().parse::<Board>(), expect.get("error")) {
+        (Ok(board), None) => board,
+        (Err(error), Some(Value::Array(words))) => {
+            return assert!(
+                words.iter().all(|word| error.to_string().contains(word.as_str().unwrap())),
+                "{id}: {error}"
+            );
+        }
+        (board, _) => panic!("{id}: {board:?}"),
+    };
+    let analysis = analyze(&board, Questions::default(), Watch::NONE).unwrap();
+    let solved = [Method::Lifting, Method::Rational, Method::Float]
+        .map(|method| expected_rolls(&board, method, Watch::NONE).unwrap());
+    for exact in &solved[..2] {
+        assert_eq!(
+            (&exact.expected_rolls, &exact.win_probability),
+            (&analysis.rolls.mean, &analysis.win_probability),
+            "{id}"
+        );
+    }
+    let (float, exact) = (solved[2].expected_rolls.to_f64(), analysis.rolls.mean.to_f64());
+    assert!(float == exact || (float / exact - 1.0).abs() < 1e-13, "{id}: {float} against {exact}");
+
+    let finish_at = |roll: &str| {
+        let questions = Questions { finish_at: roll.parse().ok(), ..Questions::default() };
+        analyze(&board, questions, Watch::NONE).unwrap().finish_at.unwrap()
+    };
+    for (key, expected) in expect {
+        let holds = match key.as_str() {
+            "fewest_rolls" => *expected == analysis.fewest_rolls.map_or(-1, i64::from),
+            "median_rolls" => {
+                expected.as_f64() == analysis.rolls.distribution.median.map(|count| count.0)
+            }
+            "mode_rolls" => {
+                expected.as_f64() == analysis.rolls.distribution.mode.map(|count| count.0)
+            }
+            "expected_rolls" => matches(&analysis.rolls.mean, expected),
+            "variance_rolls" => matches(&analysis.rolls.variance, expected),
+            "stddev_rolls" => matches(&analysis.rolls.stddev.into(), expected),
+            "expected_turns" => matches(&analysis.turns.mean, expected),
+            "variance_turns" => matches(&analysis.turns.variance, expected),
+            "win_probability" => matches(&analysis.win_probability, expected),
+            "climb" => matches(&analysis.climb, expected),
+            "slide" => matches(&analysis.slide, expected),
+            "lucky_rolls" => matches(&analysis.lucky_rolls, expected),
+            "unlucky_rolls" => matches(&analysis.unlucky_rolls, expected),
+            "p_finish_at" => expected
+                .as_object()
+                .unwrap()
+                .iter()
+                .all(|(roll, chance)| matches(&finish_at(roll), chance)),
+            "players" => {
+                let odds = odds(
+                    &board,
+                    &vec![board.start(); expected["n"].as_u64().unwrap() as usize],
+                    Watch::NONE,
+                )
+                .unwrap();
+                let mut seats = expected["win"].as_array().unwrap().iter().zip(odds.win);
+                seats.all(|(expected, win)| matches(&win.into(), expected))
+                    && expected
+                        .get("expected_rounds")
+                        .is_none_or(|rounds| matches(&odds.expected_rounds.unwrap().into(), rounds))
+            }
+            _ => panic!("{id}: unknown key {key}"),
+        };
+        assert!(holds, "{id}: {key} should be {expected}");
+    }
+}
+
+fn check_all(cases: &str, count: usize) {
+    let cases: Vec<Value> = serde_json::from_str(cases).unwrap();
+    assert_eq!(cases.len(), count);
+    cases.iter().for_each(check);
+}
+
+#[test]
+fn published_figures_hold() {
+    check_all(include_str!("cases/published.json"), 30);
+}
+
+#[test]
+fn boards_that_broke_other_solvers_come_out_right() {
+    check_all(include_str!("cases/faults.json"), 11);
+}
+
+#[test]
+fn every_house_rule_gives_its_known_figures() {
+    check_all(include_str!("cases/rules.json"), 17);
+}

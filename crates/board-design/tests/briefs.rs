@@ -1,0 +1,93 @@
+//! Designed boards meet their briefs, by an independent solve.
+
+use std::time::Duration;
+
+use board_design::board_core::{BoardBuilder, Jump, Kind, Penalty};
+use board_design::{Board, Brief, DesignError, Seed, Watch, design};
+use markov_exact::{Method, expected_rolls};
+
+/// A brief with time enough for any machine, as these searches all stop at a hit.
+fn brief(board: BoardBuilder, mean: &str) -> Brief {
+    let mut brief = Brief::new(board.build().unwrap(), mean.parse().unwrap());
+    brief.time = Duration::from_secs(60);
+    brief
+}
+
+fn mean(board: &Board) -> f64 {
+    expected_rolls(board, Method::Float, Watch::NONE).unwrap().expected_rolls.to_f64()
+}
+
+/// IBM's Ponder This puzzle of February 2020.
+#[test]
+fn ten_jumps_give_a_mean_of_66_978705_on_any_number_of_threads() {
+    let mut brief = brief(Board::builder(100), "66.978705");
+    (brief.jumps, brief.seed) = (Some(10), Seed(1));
+    let on = |threads| {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+            .install(|| design(&brief, Watch::NONE).unwrap())
+    };
+    let found = on(1);
+    assert!(found.hit && (mean(&found.board) - 66.978705).abs() <= 5e-7);
+    let mut ends: Vec<_> =
+        found.board.jumps().iter().flat_map(|jump| [jump.from, jump.to]).collect();
+    ends.sort();
+    ends.dedup();
+    assert_eq!(ends.len(), 20);
+    assert_eq!(on(3), found);
+}
+
+#[test]
+fn kept_jumps_counts_lengths_spread_and_house_rules_are_all_honoured() {
+    let mut brief = brief(Board::builder(60).snake(59, 2).streak(3, Penalty::Cancel), "45.00");
+    (brief.ladders, brief.snakes, brief.min_length, brief.max_length) =
+        (Some(4), Some(3), Some(5), Some(25));
+    brief.stddev = "38".parse().ok();
+    let found = design(&brief, Watch::NONE).unwrap();
+    assert!(found.hit && (mean(&found.board) - 45.0).abs() <= 0.005);
+    assert!((found.variance.unwrap().to_f64().sqrt() - 38.0).abs() <= 0.5);
+    let jumps = found.board.jumps();
+    assert_eq!(
+        (jumps.len(), jumps.iter().filter(|jump| jump.kind() == Kind::Ladder).count()),
+        (7, 4)
+    );
+    assert_eq!(
+        jumps.iter().filter(|jump| !(5..=25).contains(&jump.length())).collect::<Vec<_>>(),
+        [&Jump::new(59, 2)]
+    );
+}
+
+#[test]
+fn a_target_out_of_reach_gives_the_closest_board_as_a_miss() {
+    let mut brief = brief(Board::builder(100), "1.0");
+    brief.time = Duration::ZERO;
+    let found = design(&brief, Watch::NONE).unwrap();
+    assert!(!found.hit && (found.mean.to_f64() / mean(&found.board) - 1.0).abs() < 1e-12);
+}
+
+#[test]
+fn impossible_briefs_are_typed_errors() {
+    let refusal = |board, counts| {
+        let mut brief = brief(board, "30");
+        ((brief.ladders, brief.snakes, brief.jumps), brief.time) = (counts, Duration::ZERO);
+        design(&brief, Watch::NONE).unwrap_err()
+    };
+    assert!(matches!(
+        refusal(Board::builder(20), (None, None, Some(10))),
+        DesignError::NoRoom { .. }
+    ));
+    assert!(matches!(
+        refusal(Board::builder(99), (Some(2), Some(2), Some(5))),
+        DesignError::Counts { .. }
+    ));
+    assert!(matches!(
+        refusal(Board::builder(99).ladder(2, 9), (Some(0), None, None)),
+        DesignError::KeptTooMany { .. }
+    ));
+    assert_eq!(
+        refusal(Board::builder(99).die("0:1".parse().unwrap()), (None, None, None)),
+        DesignError::NeverEnds
+    );
+}

@@ -1,0 +1,33 @@
+//! What a report says. `cargo xtask browser` tries how it behaves.
+
+use board_report::board_core::Jump;
+use board_report::{Board, Seed, Watch, report};
+
+#[test]
+fn a_report_gives_the_answers_and_the_exact_fraction() {
+    let page =
+        report(&Board::builder(2).again(&[]).build().unwrap(), Seed(1), Watch::NONE).unwrap();
+    for text in [
+        "needs <b>6.00 rolls</b>",
+        "goes first wins <b>54.5%</b>",
+        "10,000 simulated games",
+        "<span>6</span><span>1</span>",
+    ] {
+        assert!(page.contains(text), "{text}");
+    }
+}
+
+#[test]
+fn a_report_shows_the_trap_of_a_board_that_may_not_be_won() {
+    let wall = Board::builder(24).jumps((10..16).map(|head| Jump::new(head, 9)));
+    for (board, verdict) in [
+        (wall.clone(), "cannot be won"),
+        (wall.ladder(2, 19), "The chance of finishing is <b>19.4%</b>"),
+    ] {
+        let page = report(&board.build().unwrap(), Seed(1), Watch::NONE).unwrap();
+        assert!(
+            page.contains(verdict) && page.contains(">TRAP<") && !page.contains("NaN"),
+            "{verdict}"
+        );
+    }
+}

@@ -1,0 +1,243 @@
+//! The built command: its JSON keys, exit statuses, files and pipes.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Folder {
+        Folder(tempfile::tempdir().unwrap())
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, args: &str) -> Command {
+        let mut snl = Command::new(env!("CARGO_BIN_EXE_snl"));
+        snl.current_dir(&self.0).args(args.split_whitespace()).env_remove("CLICOLOR_FORCE");
+        snl.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        snl
+    }
+
+    /// The exit status, standard output and standard error.
+    fn run(&self, args: &str, input: &str) -> (i32, String, String) {
+        let mut child = self.command(args).spawn().unwrap();
+        // A command that refuses its flags never reads this.
+        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+    }
+
+    fn json(&self, args: &str, input: &str) -> Vec<Value> {
+        let (status, out, err) = self.run(&format!("{args} --json"), input);
+        assert_eq!(status, 0, "{args}: {err}");
+        out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+const TRAP: &str = r#"{"size": 24, "ladders": [[2, 19]], "snakes": [[10, 9], [11, 9], [12, 9], [13, 9], [14, 9], [15, 9]]}"#;
+
+#[test]
+fn each_command_has_its_json_keys_and_one_line_for_each_board() {
+    let commands = [
+        ("quickest", "/fewest_rolls /route/0/roll /route/0/square"),
+        (
+            "simulate --games 9",
+            "/games /seed /min_rolls /avg_climb /max_slide /stderr_lucky_rolls /avg_unlucky_rolls /biggest_turn_climb /biggest_turn_slide /longest_turn/0",
+        ),
+        ("simulate --trace", "/seed /trace/0/turn /trace/0/roll /trace/0/luck /trace/0/square"),
+        (
+            "exact --checksum 1,2,3",
+            "/expected_rolls/value /expected_rolls/exact /win_probability/exact /checksums/0",
+        ),
+        (
+            "analyze --finish-at 9",
+            "/fewest_rolls /win_probability/exact /climb/exact /slide/exact /lucky_rolls/exact /unlucky_rolls/exact /finish_at/exact \
+             /rolls/mean/exact /turns/variance/exact /rolls/stddev /rolls/median /turns/mode /rolls/percentiles/95 /turns/distribution/3 \
+             /rolls/tail /squares/0/square /squares/0/visits /squares/0/rolls_left /jumps/0/from /jumps/0/to /jumps/0/uses /jumps/0/effect /traps",
+        ),
+        ("odds --players 3", "/win/2 /nobody /expected_rounds"),
+        (
+            "compare",
+            "/label /expected_rolls/exact /stddev /median /percentile_95 /fewest_rolls /first_player_edge",
+        ),
+        ("show", "/size /start /ladders/0 /snakes/0 /die /rules/again"),
+    ];
+    for (command, keys) in commands {
+        let answers = Folder::new().json(&format!("{command} quickest-sample"), "");
+        assert_eq!(answers.len(), 2, "{command}");
+        for key in keys.split_whitespace() {
+            assert!(
+                answers[1].pointer(key).is_some_and(|value| !value.is_null()),
+                "{command}: {key}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_board_that_may_never_end_is_an_answer_except_to_simulate() {
+    let folder = Folder::new();
+    let exact = &folder.json("exact", TRAP)[0];
+    assert_eq!(
+        (&exact["expected_rolls"], &exact["win_probability"]["exact"]),
+        (&json!({"value": null, "exact": "infinity"}), &json!("7/36"))
+    );
+    assert_eq!(folder.json("analyze", TRAP)[0]["traps"], json!([3, 4, 5, 6, 7, 8, 9]));
+    assert!(
+        (folder.json("odds", TRAP)[0]["nobody"].as_f64().unwrap() - (29f64 / 36.0).powi(2)).abs()
+            < 1e-12
+    );
+    let (status, out, err) = folder.run("simulate -", TRAP);
+    assert!(status == 1 && out.is_empty() && err.contains("squares 3–9"), "{err}");
+    assert_eq!(folder.run("quickest", "1\n0\n6\n10 9\n11 9\n12 9\n13 9\n14 9\n15 9\n").1, "-1\n");
+}
+
+#[test]
+fn bad_boards_exit_with_1_and_bad_flags_with_2() {
+    let folder = Folder::new();
+    folder.write("bad.txt", "Snakes\n40 62\n97 5");
+    for (args, status, words) in [
+        ("exact bad.txt", 1, "bad.txt:2:1: snake from 40 to 62 goes up"),
+        ("exact missing.txt", 1, "missing.txt"),
+        ("simulate", 1, "config.json"),
+        ("exact empty --size 10000001", 1, "10,000,000"),
+        ("exact empty --die d1001", 1, "1,000 faces"),
+        ("exact empty --streak 17:cancel", 1, "16"),
+        ("exact empty --size 250001", 1, "--float"),
+        ("simulate empty --games 1e15", 1, "snl exact"),
+        ("odds empty --at 5,100", 1, "square 100"),
+        ("export quickest-sample --to svg", 1, "--nth"),
+        ("exact empty --die six", 2, "six"),
+        ("exact empty --checksum 1,2,0", 2, "M above 0"),
+        ("odds empty --players 65", 2, "65"),
+        ("odds empty --players 3 --at 1,2", 2, "--at"),
+        ("compare empty --vary colour=red", 2, "colour"),
+    ] {
+        let (found, out, err) = folder.run(args, "");
+        assert!(found == status && out.is_empty() && err.contains(words), "{args}: {found} {err}");
+    }
+    assert_eq!(
+        folder.run("quickest", "2\n0\n0\n1\n9 3\n0\n").1,
+        "",
+        "no answers come before the fault"
+    );
+}
+
+#[test]
+fn simulate_reads_config_json_and_its_iterations() {
+    let folder = Folder::new();
+    folder.write("config.json", r#"{"size": 30, "iterations": 77}"#);
+    assert_eq!(folder.json("simulate", "not this")[0]["games"], 77);
+    assert_eq!(folder.json("simulate empty", "")[0]["games"], 100_000);
+}
+
+#[test]
+fn the_shortest_classic_game_is_with_a_d15() {
+    let rows = Folder::new().json("compare chutes-and-ladders --vary die=d2..d20", "");
+    let mean =
+        |row: &&Value| (row["expected_rolls"]["value"].as_f64().unwrap() * 100.0).round() as u32;
+    let shortest = rows.iter().min_by_key(mean).unwrap();
+    assert_eq!((rows.len(), &shortest["label"], mean(&shortest)), (19, &json!("die=d15"), 2581));
+    let edge = |args| Folder::new().json(args, "")[0]["first_player_edge"].clone();
+    assert_eq!(edge("compare empty --vary die=d6"), edge("compare empty --again none"));
+}
+
+#[test]
+fn an_output_file_is_written_whole_or_not_at_all_and_never_over_the_input() {
+    let folder = Folder::new();
+    folder.write("board.txt", "97 5");
+    folder.write("out.csv", "old");
+    assert_eq!(folder.run("export board.txt --to csv --size 50 -o out.csv", "").0, 1);
+    assert_eq!(folder.read("out.csv"), "old");
+    assert_eq!(
+        folder.run("export board.txt --to csv -o out.csv", ""),
+        (0, String::new(), String::new())
+    );
+    assert_eq!(folder.read("out.csv").lines().count(), 102);
+
+    fs::hard_link(folder.0.path().join("board.txt"), folder.0.path().join("twin.txt")).unwrap();
+    for output in ["./board.txt", "twin.txt"] {
+        assert_eq!(folder.run(&format!("report board.txt -o {output}"), "").0, 1);
+    }
+    assert_eq!(
+        (folder.read("board.txt").as_str(), fs::read_dir(&folder.0).unwrap().count()),
+        ("97 5", 3)
+    );
+}
+
+#[test]
+fn a_design_is_a_board_file_even_when_it_misses() {
+    let folder = Folder::new();
+    for (args, status) in [("--mean 40.0 --time 60", 0), ("--mean 1 --time 0", 1)] {
+        let (found, board, err) =
+            folder.run(&format!("design --ladders 4 --snakes 5 --seed 1 {args}"), "");
+        assert!(found == status && err.contains("off by"), "{err}");
+        assert_eq!(folder.json("show", &board)[0]["snakes"].as_array().unwrap().len(), 5);
+    }
+}
+
+#[test]
+fn a_name_cannot_control_the_terminal() {
+    let (_, out, _) = Folder::new().run("show", r#"{"size": 4, "name": "a\u001b[2J\u0007b"}"#);
+    let (_, _, err) = Folder::new().run("show", "{\"size\": 4, \"\\u001b[2J\": 1}\u{1b}");
+    assert!(out.starts_with("a�[2J�b") && !out.contains('\u{1b}') && !err.contains('\u{1b}'));
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let mut child = Folder::new()
+        .command("export empty --size 100000 --to prism")
+        .current_dir(".")
+        .spawn()
+        .unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_prints_the_games_so_far() {
+    let folder = Folder::new();
+    let child = folder.command("simulate empty --games 1e13 --threads 2 --json").spawn().unwrap();
+    // The workers start, beside the main thread and the signal's, once the first batch is done.
+    while fs::read_dir(format!("/proc/{}/task", child.id())).unwrap().count() < 4 {
+        std::thread::yield_now();
+    }
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let output = child.wait_with_output().unwrap();
+    let answer: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!((output.status.code(), &answer["partial"]), (Some(130), &json!(true)));
+}
+
+#[test]
+fn completions_man_pages_and_the_schema_come_from_the_code() {
+    for (args, word) in [
+        ("completions zsh", "--finish-at"),
+        ("man", "analyze"),
+        ("man exact", "checksum"),
+        ("schema", "enter_on"),
+        ("--version", "snl 0."),
+    ] {
+        let (status, out, _) = Folder::new().run(args, "");
+        assert!(status == 0 && out.contains(word), "{args}");
+    }
+}
