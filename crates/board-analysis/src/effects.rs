@@ -35,6 +35,9 @@ struct Detour {
     chance: f64,
 }
 
+/// The detours of one jump that share both ends.
+type Change<'a> = &'a [Detour];
+
 /// The positions partway through a streak that play would reach if one jump were missing.
 pub(crate) fn positions_without_a_jump(board: &Board) -> Result<Vec<Position>, TooManyMoves> {
     if board.rules().streak.is_none() || board.rules().again.is_empty() {
@@ -65,9 +68,9 @@ pub(crate) fn effects(
         return Ok(Some(vec![f64::INFINITY; jumps.len()]));
     }
     let Some(detours) = detours(game, means) else { return Ok(None) };
-    let changes: Vec<&[Detour]> =
+    let changes: Vec<Change> =
         detours.chunk_by(|a, b| (a.jump, a.ends) == (b.jump, b.ends)).collect();
-    let of_jumps: Vec<&[&[Detour]]> = changes.chunk_by(|a, b| a[0].jump == b[0].jump).collect();
+    let of_jumps: Vec<&[Change]> = changes.chunk_by(|a, b| a[0].jump == b[0].jump).collect();
     let updating: usize = of_jumps.iter().map(|changes| changes.len().saturating_pow(3)).sum();
     let cost = changes.len() * solver.solve_cost() + updating;
     if cost > BUDGET {
@@ -80,7 +83,7 @@ pub(crate) fn effects(
         .flat_map(|&siblings| siblings.iter().map(move |&change| (change, siblings)));
     let siblings: Vec<_> = siblings.collect();
     let solve = |amounts: &mut Vec<[f64; WIDTH]>,
-                 (number, batch): (usize, &[(&[Detour], &[&[Detour]])])| {
+                 (number, batch): (usize, &[(Change, &[Change])])| {
         watch.report("weighing jumps", (number * WIDTH) as u64, changes.len() as u64)?;
         amounts.clear();
         amounts.resize(means.len(), [0.0; WIDTH]);
@@ -88,7 +91,7 @@ pub(crate) fn effects(
             change.iter().for_each(|detour| amounts[detour.from][lane] += detour.chance);
         }
         solver.totals(amounts)?;
-        let response = |(lane, (_, siblings)): (usize, &(_, &[&[Detour]]))| {
+        let response = |(lane, (_, siblings)): (usize, &(_, &[Change]))| {
             Response::of(|state| amounts[state][lane], game.graph.start(), siblings)
         };
         Ok(batch.iter().enumerate().map(response).collect::<Vec<_>>())
@@ -149,7 +152,7 @@ struct Response {
 }
 
 impl Response {
-    fn of(value: impl Fn(usize) -> f64, start: usize, changes: &[&[Detour]]) -> Response {
+    fn of(value: impl Fn(usize) -> f64, start: usize, changes: &[Change]) -> Response {
         let value = |state: usize| if state == MISSING { f64::NAN } else { value(state) };
         let ends = || changes.iter().map(|change| change[0].ends.map(value));
         let size = ends().flatten().fold(1.0, f64::max);

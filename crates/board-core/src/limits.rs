@@ -20,8 +20,8 @@ pub const MAX_DIGITS: usize = 40;
 pub const MAX_BOARD_BYTES: usize = 128 << 20;
 
 /// Positions times faces in a [`Graph`](crate::Graph).
-pub const MAX_MOVES: usize = 200_000_000;
+pub const MAX_MOVES: usize = 100_000_000;
 
 /// Positions partway through a streak in a [`Graph`](crate::Graph). Each costs far more memory
 /// than a square.
-pub const MAX_STREAK_POSITIONS: usize = 20_000_000;
+pub const MAX_STREAK_POSITIONS: usize = 10_000_000;

@@ -128,9 +128,8 @@ impl<'a> Picture<'a> {
         let colour = |square: Square| match square {
             _ if square == size => "#ffd866",
             _ if square == start => "#cdebd9",
-            _ if (grid.centre(square).x + grid.centre(square).y) as u32 / CELL as u32 % 2 == 0 => {
-                "#f5e6c4"
-            }
+            // A zigzag makes a chequerboard of odd and even.
+            _ if square.0.is_multiple_of(2) => "#f5e6c4",
             _ => "#fffaf0",
         };
         let layered = !self.heats.is_empty() || !self.route.is_empty();

@@ -26,6 +26,7 @@ pub struct Cli {
 // Deferred, so that a run builds only its own command's flags.
 #[derive(Subcommand)]
 #[command(defer = true)]
+#[expect(clippy::large_enum_variant, reason = "a run makes only one")]
 pub enum Command {
     /// Find the fewest rolls that win, and a route
     #[command(after_help = "Example:\n  snl quickest chutes-and-ladders")]

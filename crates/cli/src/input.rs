@@ -76,14 +76,16 @@ impl Input {
 
     /// The one board, for a command that makes one document.
     pub fn only(self) -> Result<(String, Board), Failure> {
-        if self.count() != 1 {
-            let boards = counted(self.count(), "board");
-            return Err(Failure::Refused(format!(
-                "{}: it holds {boards}; pick one with --nth",
-                self.name
-            )));
-        }
-        Ok(self.each().collect::<Result<Vec<_>, _>>()?.remove(0))
+        let (name, count) = (self.name.clone(), self.count());
+        // Reading on brings out any fault, which says more than the count does.
+        let mut boards = self.each().take(2).collect::<Result<Vec<_>, _>>()?;
+        let several = || {
+            Failure::Refused(format!(
+                "{name}: it holds {}; pick one with --nth",
+                counted(count, "board")
+            ))
+        };
+        boards.pop().filter(|_| count == 1).ok_or_else(several)
     }
 }
 

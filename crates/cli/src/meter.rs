@@ -2,14 +2,16 @@
 
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::thread::JoinHandle;
+use std::time::Duration;
 
-use board_core::Progress;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use board_core::{Progress, Watch};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::failure::INTERRUPTED;
+use crate::output::Output;
 
 /// Work that is over sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -27,38 +29,69 @@ pub fn catch_interrupt() {
 }
 
 /// Shows progress on standard error if that is a terminal. The bar is cleared when this is dropped.
-pub struct Meter {
-    began: Option<Instant>,
-    bar: OnceLock<ProgressBar>,
-}
+pub struct Meter(Option<(ProgressBar, Sender<()>, JoinHandle<()>)>);
 
 impl Meter {
     pub fn new() -> Meter {
-        Meter { began: io::stderr().is_terminal().then(Instant::now), bar: OnceLock::new() }
+        Meter(io::stderr().is_terminal().then(|| {
+            let style = ProgressStyle::with_template(
+                "{spinner} {msg:16} {wide_bar} {percent:>3}% {elapsed:>4}",
+            );
+            let bar = ProgressBar::hidden()
+                .with_style(style.expect("the template is valid"))
+                .with_message("preparing");
+            bar.set_length(1);
+            // A timer reveals the bar, so that it appears even in a stage that reports nothing.
+            let ((running, ended), shown) = (channel(), bar.clone());
+            let timer = std::thread::spawn(move || {
+                if ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+                    shown.set_draw_target(ProgressDrawTarget::stderr());
+                    while ended.recv_timeout(Duration::from_millis(100))
+                        == Err(RecvTimeoutError::Timeout)
+                    {
+                        shown.tick();
+                    }
+                    shown.finish_and_clear();
+                }
+            });
+            (bar, running, timer)
+        }))
+    }
+
+    /// A meter for work that prints as it goes. Output on the screen is its own sign of progress.
+    pub fn beside(output: &Output) -> Meter {
+        if output.is_screen() { Meter(None) } else { Meter::new() }
     }
 
     pub fn show(&self, progress: Progress) -> ControlFlow<()> {
-        if self.began.is_some_and(|began| began.elapsed() > PATIENCE) {
-            let bar = self.bar.get_or_init(|| {
-                let style =
-                    ProgressStyle::with_template("{msg:16} {wide_bar} {percent:>3}% {elapsed:>4}");
-                let style = style.expect("the template is valid");
-                ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
-            });
-            bar.update(|state| {
-                state.set_len(progress.total);
-                state.set_pos(progress.done);
-            });
+        if let Some((bar, ..)) = &self.0 {
+            bar.set_length(progress.total);
+            bar.set_position(progress.done);
             bar.set_message(progress.stage);
         }
         if STOP.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
+    /// Runs one long call under this meter.
+    pub fn watch<T>(self, work: impl FnOnce(Watch) -> T) -> T {
+        work(Watch::new(&|progress| self.show(progress)))
+    }
+
     /// Takes the bar off the screen while `write` runs.
     pub fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {
-        match self.bar.get() {
-            Some(bar) => bar.suspend(write),
+        match &self.0 {
+            Some((bar, ..)) => bar.suspend(write),
             None => write(),
+        }
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        if let Some((_, running, timer)) = self.0.take() {
+            drop(running);
+            // If the timer panicked there is no bar left to clear.
+            let _ = timer.join();
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Where answers go: standard output, or a file that is written whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use std::io::{self, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use board_core::printable;
@@ -36,6 +36,10 @@ impl Output {
 
     pub fn is_file(&self) -> bool {
         self.file.is_some()
+    }
+
+    pub fn is_screen(&self) -> bool {
+        !self.is_file() && io::stdout().is_terminal()
     }
 
     /// Writes a value as one line of JSON.

@@ -59,9 +59,3 @@ impl AnswerArgs {
         output.finish()
     }
 }
-
-/// Runs one long call under a progress bar.
-pub fn watched<T>(work: impl FnOnce(Watch) -> T) -> T {
-    let meter = Meter::new();
-    work(Watch::new(&|progress| meter.show(progress)))
-}

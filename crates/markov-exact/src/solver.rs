@@ -156,7 +156,7 @@ impl<'a> Solver<'a> {
         &self,
         reward: &Reward,
         wanted: &[usize],
-        solve: fn(&Self, &Reward, &[usize]) -> Result<Vec<BigRational>, SolveError>,
+        solve: impl FnOnce(&Self, &Reward, &[usize]) -> Result<Vec<BigRational>, SolveError>,
     ) -> Result<Vec<Quantity>, SolveError> {
         reward.check(self.chain)?;
         let unbounded = self.classes.unbounded(self.chain, reward);

@@ -124,9 +124,9 @@ fn the_kernel_matches_a_plain_player_fed_the_same_rolls() {
         let mut random = generator(Seed(seed), 0);
         let mut pick = |below: u32| random.random_range(0..below);
         let size = 5 + pick(60);
-        let jumps = (1..size)
-            .filter_map(|from| (pick(8) == 0).then(|| Jump::new(from, pick(size + 1))))
-            .collect::<Vec<_>>();
+        let sources: Vec<u32> = (1..size).filter(|_| pick(8) == 0).collect();
+        let jumps: Vec<Jump> =
+            sources.into_iter().map(|from| Jump::new(from, pick(size + 1))).collect();
         let board = Board::builder(size)
             .jumps(jumps)
             .overshoot([Overshoot::Stay, Overshoot::Bounce, Overshoot::Win][pick(3) as usize]);

@@ -229,8 +229,9 @@ fn read_line_of_jumps(
     if !odd.is_empty() || pairs.len() as u64 > left {
         let (due, found) =
             (counted(left, &format!("more {kind}")), counted(line.len() as u64, "number"));
-        let cause =
-            format!("the count calls for {due}, but this line has {found}; correct one of them");
+        let cause = format!(
+            "the count calls for {due}, but this line has {found}; correct one, or use --format list"
+        );
         return Err(Stop::fault(span_of(line), cause));
     }
     if entries.len() > crate::limits::MAX_SIZE as usize {
@@ -249,7 +250,9 @@ fn counts<const N: usize>(lines: &mut Lines, what: &str) -> Result<[u64; N], Sto
     match <[Number; N]>::try_from(line) {
         Ok(numbers) => Ok(numbers.map(|number| number.value)),
         Err(_) => {
-            let cause = format!("expected {what} alone on this line; check the counts above it");
+            let cause = format!(
+                "expected {what} alone on this line; check the counts above it, or use --format list"
+            );
             Err(Stop::fault(span_of(line), cause))
         }
     }

@@ -110,8 +110,8 @@ impl Boards<'_> {
 
     /// The file's one board; a file with more or fewer is an error.
     pub fn single(mut self) -> Result<Board, ReadError> {
-        let board = if self.count == 1 { self.next() } else { None };
-        board.unwrap_or_else(|| Err(Cause::NotOneBoard(self.count).into()))
+        let first = self.next().transpose()?;
+        first.filter(|_| self.count == 1).ok_or(Cause::NotOneBoard(self.count).into())
     }
 
     /// The next few thousand boards, to be visited on any thread without allocating for each.

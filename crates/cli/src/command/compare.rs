@@ -47,7 +47,8 @@ impl Args {
             .collect::<Result<Vec<_>, _>>()?;
         let boards: u64 = inputs.iter().map(Input::count).fold(0, u64::saturating_add);
 
-        let (meter, mut rows, mut done) = (Meter::new(), Vec::new(), 0);
+        let (meter, mut rows, mut done) =
+            (if self.json { Meter::beside(&output) } else { Meter::new() }, Vec::new(), 0);
         for board in inputs.into_iter().flat_map(Input::each) {
             let (name, board) = board?;
             let about = |error| Failure::about(&name, error);

@@ -9,7 +9,7 @@ use board_design::{Brief, Design, Target, design};
 
 use crate::failure::Failure;
 use crate::flags::BoardArgs;
-use crate::session::watched;
+use crate::meter::Meter;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -65,7 +65,8 @@ impl Args {
             (self.min_length, self.max_length, self.time);
         brief.seed = self.seed.map_or_else(Seed::random, Seed);
 
-        let found = watched(|watch| design(&brief, watch))
+        let found = Meter::new()
+            .watch(|watch| design(&brief, watch))
             .map_err(|error| Failure::Refused(error.to_string()))?;
         output.json(&found.board)?;
         output.finish()?;

@@ -8,7 +8,7 @@ use board_draw::{MAX_DRAWN, Picture};
 
 use crate::failure::Failure;
 use crate::flags::BoardArgs;
-use crate::session::watched;
+use crate::meter::Meter;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,13 +49,21 @@ impl Args {
             Kind::Svg => writeln!(
                 output,
                 "{}",
-                watched(|watch| self.picture(&board, watch)).map_err(about)?
+                Meter::new().watch(|watch| self.picture(&board, watch)).map_err(about)?
             )?,
-            Kind::Prism => Model::new(&board).map_err(about)?.write_prism(&mut output)?,
-            Kind::Drn => Model::new(&board).map_err(about)?.write_drn(&mut output)?,
-            Kind::Csv => {
-                watched(|watch| tables(&board, watch)).map_err(about)?.write_csv(&mut output)?
+            Kind::Prism | Kind::Drn => {
+                let _meter = Meter::beside(&output);
+                let model = Model::new(&board).map_err(about)?;
+                if self.kind == Kind::Prism {
+                    model.write_prism(&mut output)
+                } else {
+                    model.write_drn(&mut output)
+                }?;
             }
+            Kind::Csv => Meter::new()
+                .watch(|watch| tables(&board, watch))
+                .map_err(about)?
+                .write_csv(&mut output)?,
         }
         output.finish()
     }

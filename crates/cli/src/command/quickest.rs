@@ -9,8 +9,8 @@ use quickest::{Quickest, SearchError, fewest_rolls_of_each, quickest};
 use crate::failure::Failure;
 use crate::flags::AnswerArgs;
 use crate::input::Input;
+use crate::meter::Meter;
 use crate::output::Output;
-use crate::session::watched;
 use crate::text;
 
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ impl Args {
 
 /// One integer for each board, and −1 for one that cannot be won.
 fn as_the_judge(Input { name, boards, .. }: Input, mut output: Output) -> Result<(), Failure> {
-    let mut printed = Ok(());
+    let (meter, mut printed) = (Meter::beside(&output), Ok(()));
     let print = |batch: &[Option<u32>]| {
         printed = batch.iter().try_for_each(|&rolls| match rolls {
             // Nearly every answer is one digit, and formatting would take as long as the search.
@@ -41,7 +41,7 @@ fn as_the_judge(Input { name, boards, .. }: Input, mut output: Output) -> Result
         });
         if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    let searched = watched(|watch| fewest_rolls_of_each(boards, watch, print));
+    let searched = meter.watch(|watch| fewest_rolls_of_each(boards, watch, print));
     printed?;
     searched.map_err(|error| match error {
         SearchError::Read(error) => Failure::Faults(name, error),

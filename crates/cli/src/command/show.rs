@@ -1,6 +1,6 @@
 //! `snl show`
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use board_analysis::AnalysisError;
@@ -22,10 +22,12 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
         let (input, output) = self.common.board.open(None)?;
-        let on_screen = !output.is_file() && io::stdout().is_terminal();
+
         let columns = || std::env::var("COLUMNS").ok()?.parse().ok();
         let screen = || {
-            terminal_size::terminal_size().filter(|_| on_screen).map(|(width, _)| width.0.into())
+            terminal_size::terminal_size()
+                .filter(|_| output.is_screen())
+                .map(|(width, _)| width.0.into())
         };
         let terminal = Terminal {
             width: self.width.or_else(columns).or_else(screen).unwrap_or(80),

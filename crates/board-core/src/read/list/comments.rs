@@ -1,5 +1,9 @@
 //! Splitting a list into lines, and each line from its comments.
 
+/// What a spreadsheet writes in place of a number that it could not compute. It is no comment.
+const SPREADSHEET_ERRORS: [&str; 9] =
+    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#SPILL!", "#ERROR!"];
+
 /// One line of a list.
 pub(super) struct Line<'a> {
     pub whole: &'a str,
@@ -25,6 +29,7 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
             let opens = |&(at, _): &(usize, &str)| {
                 let mark = &rest[at..];
                 mark.starts_with('#')
+                    && !SPREADSHEET_ERRORS.iter().any(|error| mark.starts_with(error))
                     || mark.starts_with("//")
                     || mark.starts_with("/*") && mark.as_ptr().addr() + 2 <= last_close
             };

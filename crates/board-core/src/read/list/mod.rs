@@ -94,6 +94,15 @@ impl List<'_, '_> {
         if self.setting(&found) {
             return None;
         }
+        let is_rule = |pair: &&[Token]| {
+            pair[0].word().is_some_and(|word| word.rule) && pair[1].class == Class::Colon
+        };
+        if let Some(rule) = found.windows(2).find(is_rule).filter(|_| self.header.is_none()) {
+            let cause = "a list takes the die and each rule on a line of its own, as in `die: d8`; \
+                 if this is JSON, remove what comes before its `{`";
+            self.draft.faults.add(rule[0].span, cause);
+            return None;
+        }
         self.take_size(&mut found);
         let has_numbers = found.iter().any(Token::is_number);
         if let Some(header) = self.header.as_mut().filter(|h| has_numbers && h.has_row(line.whole))
@@ -235,17 +244,15 @@ impl List<'_, '_> {
                 return;
             }
             [at] if !said.unknown => return self.lone_number(tokens[at].span, said.kind()),
-            [at] if !self.in_body && at > 0 && has_prose(&tokens) => return,
+            [at] if !self.in_body && is_title(self.draft.text, &tokens, at) => return,
             _ if !said.unknown || stand_apart(&tokens, &numbers) => {
                 if numbers.len() % 2 == 1 && self.is_ordinal(&tokens, numbers[0]) {
                     numbers.remove(0);
                 }
-                if tokens[..numbers[0]]
-                    .iter()
-                    .any(|t| t.word().is_some_and(|w| w.kind() != self.label && w.kind().is_some()))
+                if words(&tokens[..numbers[0]]).kind().is_some_and(|kind| Some(kind) != self.label)
                 {
-                    let label = self.label;
-                    self.begin_section(label);
+                    // A jump of the other kind ends what the section's count covers.
+                    self.begin_section(self.label);
                 }
                 let first_end = self.header.as_ref().map_or(End::From, Header::first_end);
                 let context = Context { label: self.label, first_end };
@@ -313,6 +320,16 @@ impl List<'_, '_> {
             self.draft.set("size", leading, span);
         }
     }
+}
+
+/// Whether a line with one number, at `at`, is a title rather than a jump with a spoilt square, as
+/// `n/a,25` is.
+fn is_title(text: &str, tokens: &[Token], at: usize) -> bool {
+    let Some(before) = at.checked_sub(1).map(|before| tokens[before]) else { return false };
+    let follows_a_space = text[..tokens[at].span.start as usize].ends_with(' ');
+    let is_second_end =
+        before.class == Class::Arrow || before.class == Class::Comma && !follows_a_space;
+    has_prose(tokens) && !is_second_end
 }
 
 /// Whether a line has a word of plain prose, as a title has.

@@ -35,6 +35,8 @@ pub(super) struct Word {
     pub snake: bool,
     pub end: Option<End>,
     pub size: bool,
+    /// Whether it names the die or a rule.
+    pub rule: bool,
     /// Whether some part is outside the vocabulary.
     pub unknown: bool,
     pub has_digits: bool,
@@ -47,6 +49,9 @@ const FILLER: [&str; 24] = [
     "up",
 ];
 
+const RULES: [&str; 9] =
+    ["die", "dice", "faces", "sides", "overshoot", "chain", "again", "streak", "enter"];
+
 impl Word {
     pub fn of(text: &str) -> Word {
         let mut word = Word { has_digits: text.chars().any(char::is_numeric), ..Word::default() };
@@ -58,6 +63,7 @@ impl Word {
                 (Some(Kind::Snake), _) => word.snake = true,
                 (_, Some(end)) => word.end = Some(end),
                 _ if part == "size" || part == "squares" => word.size = true,
+                _ if RULES.contains(&part) => (word.rule, word.unknown) = (true, true),
                 _ => word.unknown |= !FILLER.contains(&part),
             }
         }
@@ -80,6 +86,7 @@ impl Word {
             snake: self.snake || next.snake,
             end: next.end.or(self.end),
             size: self.size || next.size,
+            rule: self.rule || next.rule,
             unknown: self.unknown || next.unknown,
             has_digits: self.has_digits || next.has_digits,
         }
@@ -136,7 +143,8 @@ fn next_token(rest: &str, first: char, previous: char) -> (Option<Class>, usize)
         }
         let length = width + run_length(&rest[width..], first);
         let text = &rest[..length];
-        let numeric = text.chars().all(|c| c.is_ascii_digit() || "-−.".contains(c));
+        let has_exponent = first.is_ascii_digit() && text.parse::<f64>().is_ok();
+        let numeric = has_exponent || text.chars().all(|c| c.is_ascii_digit() || "-−.".contains(c));
         return (Some(if numeric { Class::Number } else { Class::Word(Word::of(text)) }), length);
     }
     let class = match first {
@@ -159,13 +167,14 @@ fn next_token(rest: &str, first: char, previous: char) -> (Option<Class>, usize)
     (Some(class), width)
 }
 
-/// How far a word or number goes on: through a decimal point, or the apostrophe of "Sam's".
+/// How far a word or number goes on: through a decimal point, the sign of an exponent, or the apostrophe of "Sam's".
 fn run_length(rest: &str, mut previous: char) -> usize {
     let mut chars = rest.char_indices().peekable();
     while let Some((at, c)) = chars.next() {
         let next = chars.peek().map_or(' ', |&(_, next)| next);
         let joins = match c {
             '.' => previous.is_ascii_digit() && next.is_ascii_digit(),
+            '+' => matches!(previous, 'e' | 'E') && next.is_ascii_digit(),
             '\'' | '’' => previous.is_alphanumeric() && next.is_alphanumeric(),
             _ => c.is_alphanumeric() || c == '_',
         };
