@@ -63,6 +63,9 @@ pub struct Distribution {
     /// Why some of the figures above are missing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<&'static str>,
+    /// Whether the list stops well before most of the games that end have ended.
+    #[serde(skip)]
+    is_cut_short: bool,
 }
 
 impl Distribution {
@@ -76,11 +79,12 @@ impl Distribution {
             chances: vec![0.0],
             tail: 1.0,
             reason: Some(reason),
+            is_cut_short: true,
         }
     }
 
     pub(crate) fn of(mut walk: Walk, watch: Watch) -> Result<Self, SolveError> {
-        let (mut chances, mut tail) = (vec![0.0], 1.0);
+        let (mut chances, mut tail, mut unlisted) = (vec![0.0], 1.0, walk.alive);
         let (mut found, mut likeliest) = (Vec::new(), (0.0, None));
         let still_going =
             |nth: usize| PERCENTILES.get(nth).map(|&p| 1.0 - f64::from(p) / 100.0 + TIE);
@@ -96,7 +100,7 @@ impl Distribution {
             let (chance, length) = (walk.step()?, Count(walk.steps as f64));
             if listing {
                 chances.push(chance);
-                tail = walk.unfinished();
+                (tail, unlisted) = (walk.unfinished(), walk.alive);
             }
             if chance > likeliest.0 * (1.0 + 1e-12) {
                 likeliest = (chance, Some(length));
@@ -129,12 +133,24 @@ impl Distribution {
             }
             false => "too few of the games ever end",
         });
-        Ok(Distribution { median: percentiles[&50], mode, percentiles, chances, tail, reason })
+        Ok(Distribution {
+            median: percentiles[&50],
+            mode,
+            percentiles,
+            chances,
+            tail,
+            reason,
+            is_cut_short: unlisted > 0.05,
+        })
     }
 
     /// The chances gathered into at most `bins` equal ranges of lengths, covering 99% of those
-    /// listed. Each comes with its first and last length.
+    /// listed. Each comes with its first and last length. There are none if the list stops too
+    /// early to show the shape.
     pub fn histogram(&self, bins: usize) -> Vec<(usize, usize, f64)> {
+        if self.is_cut_short {
+            return Vec::new();
+        }
         let listed = self.chances.len() - 1;
         let total: f64 = self.chances.iter().sum();
         let length_with = |share: f64| {

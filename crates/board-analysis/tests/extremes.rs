@@ -24,7 +24,11 @@ fn percentiles_and_odds_of_an_astronomical_game_come_from_its_geometric_tail() {
     let analysis = analyze(&board, Questions::default(), Watch::NONE).unwrap();
     let (mean, lengths) = (analysis.rolls.mean.to_f64(), &analysis.rolls.distribution);
     assert!((lengths.median.unwrap().0 / (mean * 2f64.ln()) - 1.0).abs() < 1e-11);
-    assert!(lengths.tail > 0.999_999 && lengths.mode == Some(Count(22.0)));
+    assert!(
+        lengths.histogram(9).is_empty()
+            && lengths.tail > 0.999_999
+            && lengths.mode == Some(Count(22.0))
+    );
     let odds = odds(&board, &[board.start(); 4], Watch::NONE).unwrap();
     assert!(odds.win.iter().all(|win| (win - 0.25).abs() < 1e-12));
     assert!((odds.expected_rounds.unwrap() / (mean / 4.0) - 1.0).abs() < 1e-12);

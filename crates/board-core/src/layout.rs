@@ -44,9 +44,13 @@ impl Layout {
 
     #[inline]
     pub fn clear(&mut self) {
-        for link in self.links.drain(..) {
-            self.slots[link.jump.from.index()] = 0;
+        // For a small board, one fill is quicker than a loop whose length cannot be predicted.
+        if self.slots.len() <= 128 {
+            self.slots.fill(0);
+        } else {
+            self.links.iter().for_each(|link| self.slots[link.jump.from.index()] = 0);
         }
+        self.links.clear();
     }
 
     /// Adds a jump that its source calls `kind`, if it says.

@@ -9,8 +9,7 @@ mod target;
 pub use board_core::{self, Board, Progress, Seed, Watch};
 use board_core::{Cancelled, grouped};
 pub use brief::Brief;
-use markov_exact::SolveError;
-pub use markov_exact::{BigRational, Quantity};
+pub use markov_exact::{BigRational, Quantity, SolveError};
 pub use search::{Design, design};
 pub use target::Target;
 

@@ -17,9 +17,7 @@ const BOTTOM: f64 = HEIGHT - 56.0;
 pub(crate) fn draw(distribution: &Distribution, simulation: Option<&Statistics>) -> Option<Markup> {
     let bins = distribution.histogram(70);
     let (&(first, ..), &(_, last, _)) = bins.first().zip(bins.last())?;
-    if bins.iter().map(|bin| bin.2).sum::<f64>() < 1e-3 {
-        return None;
-    }
+
     let simulated = |&(first, last, _): &(usize, usize, f64)| {
         simulation
             .map(|run| run.histogram[first..=last].iter().sum::<u64>() as f64 / run.games as f64)

@@ -16,9 +16,12 @@ macro_rules! builtin {
     };
 }
 
+pub const EMPTY: Builtin =
+    builtin!("empty", ".json", "100 squares and no jumps, to build on with --size and --add");
+
 pub const BUILTINS: [Builtin; 6] = [
     builtin!("chutes-and-ladders", ".json", "The classic board of 100 squares"),
-    builtin!("empty", ".json", "100 squares and no jumps, to build on with --size and --add"),
+    EMPTY,
     builtin!("geocache", ".json", "A puzzle of 1,000 squares with the die 1,2,3,5,8"),
     builtin!("geocache-jumps", ".txt", "Its bare jumps; add --size 1000 --die 1,2,3,5,8"),
     builtin!("quickest-sample", ".txt", "The two sample boards of \"The Quickest Way Up\""),

@@ -39,7 +39,7 @@ pub struct AnswerArgs {
 pub struct BoardFlags {
     /// The last square
     #[arg(long, value_name = "N", value_parser = setting("size"))]
-    size: Option<String>,
+    pub size: Option<String>,
     /// Where pieces begin; 0 is off the board
     #[arg(long, value_name = "SQUARE", value_parser = setting("start"))]
     start: Option<String>,

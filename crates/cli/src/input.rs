@@ -7,7 +7,7 @@ use std::path::Path;
 use board_core::{Board, Boards, Format, ReadError, counted, printable};
 use same_file::Handle;
 
-use crate::builtin::BUILTINS;
+use crate::builtin::{BUILTINS, EMPTY};
 use crate::failure::Failure;
 use crate::flags::BoardFlags;
 
@@ -26,7 +26,6 @@ impl Input {
         flags: &BoardFlags,
         output: Option<&Path>,
     ) -> Result<Input, Failure> {
-        let options = flags.options()?;
         let (name, bytes) = match path {
             None if io::stdin().is_terminal() => {
                 return Err(Failure::Usage(
@@ -39,7 +38,20 @@ impl Input {
                 ("standard input".into(), Box::new(io::stdin()) as _)
             }
         };
-        let boards = board_core::read(bytes, options)
+        Input::read(name, bytes, flags)
+    }
+
+    /// The built-in `empty`, even if a file has that name.
+    pub fn empty_board(flags: &BoardFlags) -> Result<Input, Failure> {
+        Input::read(EMPTY.name.into(), Box::new(EMPTY.text.as_bytes()), flags)
+    }
+
+    fn read(
+        name: String,
+        bytes: Box<dyn Read + Send>,
+        flags: &BoardFlags,
+    ) -> Result<Input, Failure> {
+        let boards = board_core::read(bytes, flags.options()?)
             .map_err(|error| Failure::Faults(name.clone(), error))?;
         match flags.nth.map(u64::from) {
             Some(nth) if nth > boards.announced() => Err(Failure::Refused(format!(

@@ -86,7 +86,7 @@ impl<'a> Lines<'a> {
         Ok(length)
     }
 
-    /// The line at `start`, and where the next begins, if it is exactly `N` numbers of up to three digits, one space apart.
+    /// The line at `start`, and where the next begins, if it is exactly `N` (one or two) numbers of up to three digits, one space apart.
     /// That is nearly every line, and it is read from one word without a loop over its bytes.
     #[inline(always)]
     pub fn plain_line<const N: usize>(&self, start: usize) -> Option<([u32; N], Span, usize)> {
@@ -95,20 +95,24 @@ impl<'a> Lines<'a> {
         let bytes = u64::from_le_bytes(*self.text.get(start..)?.first_chunk()?);
         // Digits have this bit set, and spaces and line ends do not.
         let mut gaps = !bytes & (0x10 * EACH_BYTE);
-        let (mut values, mut first, mut is_plain) = ([0; N], 0, true);
-        for (nth, value) in values.iter_mut().enumerate() {
+        let (mut digits, mut first, mut is_plain) = (0, 0, true);
+        for nth in 0..N {
             let gap = gaps.trailing_zeros() & !7;
             let bits = gap.wrapping_sub(first);
-            // The digits, moved to the top of four bytes so that each has its place.
-            let digits =
-                (bytes.wrapping_shr(first) as u32 ^ 0x3030_3030).wrapping_shl(bits.wrapping_neg());
-            is_plain &= (8..=24).contains(&bits);
-            is_plain &= (digits.wrapping_add(0x0606_0606) | digits) & 0xf0f0_f0f0 == 0;
-            is_plain &= nth + 1 == N || bytes.wrapping_shr(gap) as u8 == b' ';
-            let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff;
-            *value = pairs.wrapping_mul(100 << 16 | 1) >> 16;
+            // Each number goes to the top of its half of a word, so that each digit has its place.
+            let number = ((bytes ^ (0x30 * EACH_BYTE)).wrapping_shr(first) as u32)
+                .wrapping_shl(bits.wrapping_neg());
+            digits |= u64::from(number) << (32 * nth);
+            is_plain = is_plain
+                && (8..=24).contains(&bits)
+                && (nth + 1 == N || bytes.wrapping_shr(gap) as u8 == b' ');
             (first, gaps) = (gap + 8, gaps & gaps.wrapping_sub(1));
         }
+        is_plain =
+            is_plain && (digits.wrapping_add(6 * EACH_BYTE) | digits) & (0xf0 * EACH_BYTE) == 0;
+        let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+        let numbers = pairs.wrapping_mul(100 << 16 | 1) >> 16;
+        let values = std::array::from_fn(|nth| u32::from((numbers >> (32 * nth)) as u16));
         let end = start + first as usize / 8 - 1;
         let next = match self.text.get(end..).filter(|_| is_plain)? {
             [b'\n', ..] => end + 1,

@@ -1,7 +1,6 @@
 //! `snl design`
 
-use std::io::Write;
-use std::path::Path;
+use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use board_core::Seed;
@@ -9,7 +8,9 @@ use board_design::{Brief, Design, Target, design};
 
 use crate::failure::Failure;
 use crate::flags::BoardArgs;
+use crate::input::Input;
 use crate::meter::Meter;
+use crate::output::Output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,7 +57,16 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
-        let (input, mut output) = self.board.open(Some(Path::new("empty")))?;
+        // With a size, or nothing piped in, there is no board to wait for.
+        let from_nothing = self.board.board.is_none()
+            && (self.board.flags.size.is_some() || io::stdin().is_terminal());
+        let (input, mut output) = match from_nothing {
+            true => (
+                Input::empty_board(&self.board.flags)?,
+                Output::new(self.board.to.output.as_deref())?,
+            ),
+            false => self.board.open(None)?,
+        };
         let (_, board) = input.only()?;
         let mut brief = Brief::new(board, self.mean);
         (brief.stddev, brief.ladders, brief.snakes, brief.jumps) =
@@ -76,7 +86,7 @@ impl Args {
                 "the target was missed; the closest board has {figures}"
             )));
         }
-        Ok(writeln!(std::io::stderr(), "Found a board with {}.", figures(&brief, &found))?)
+        Ok(writeln!(io::stderr(), "Found a board with {}.", figures(&brief, &found))?)
     }
 }
 
