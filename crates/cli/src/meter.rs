@@ -35,7 +35,7 @@ impl Meter {
     pub fn new() -> Meter {
         Meter(io::stderr().is_terminal().then(|| {
             let style = ProgressStyle::with_template(
-                "{spinner} {msg:16} {wide_bar} {percent:>3}% {elapsed:>4}",
+                "{spinner} {msg:16} {bar:40} {percent:>3}% {elapsed:>4}",
             );
             let bar = ProgressBar::hidden()
                 .with_style(style.expect("the template is valid"))

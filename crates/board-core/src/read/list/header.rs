@@ -88,12 +88,13 @@ impl Header {
     }
 
     fn of_words(tokens: &[Token]) -> Option<Header> {
-        if words(tokens).unknown || tokens.iter().any(Token::is_number) {
+        let said = words(tokens);
+        if said.unknown || said.links || tokens.iter().any(Token::is_number) {
             return None;
         }
         let mut ends: Vec<End> = tokens.iter().filter_map(|token| token.word()?.end).collect();
-        if ends.len() == 3 && ends[1] == End::To {
-            // "head to tail"
+        if ends.len() == 3 && ends[1] == End::To && said.kind().is_some() {
+            // "Snakes, head to tail"
             ends.remove(1);
         }
         let columns = ends.into_iter().map(|end| Column::End(end, None)).collect();
@@ -110,6 +111,16 @@ impl Header {
             }
         }
         (open.is_empty() && !pairs.is_empty()).then_some(Header { columns, pairs, cells })
+    }
+
+    /// Whether the line might as well be a title, such as "To Sam, from Dad", which if taken for a
+    /// header would change what the pairs mean.
+    pub fn might_be_title(&self, line: &str, text: &str) -> bool {
+        let is_phrase = |cell: &str| {
+            let said = words(&tokens(cell, text));
+            said.end.is_some() && (said.unknown || said.links) && cell.trim().contains(' ')
+        };
+        self.first_end() != End::From && line.split([',', ';', '\t', '|']).any(is_phrase)
     }
 
     /// Which end comes first in a pair.

@@ -6,30 +6,19 @@
 mod comments;
 mod header;
 mod pairs;
+mod prose;
+mod settings;
 mod token;
 
 use super::draft::Draft;
 use super::fault::Span;
-use super::vocabulary::{End, key_among, nearest, too_many_items, unknown_key};
+use super::vocabulary::{End, too_many_items};
 use crate::{Kind, counted, number};
 use comments::{Line, lines};
 use header::Header;
 use pairs::Context;
+use prose::{has_prose, is_title, stand_apart};
 use token::{Class, MAX_TOKENS, Token, tokens, words};
-
-const KEYS: [&str; 11] = [
-    "name",
-    "iterations",
-    "size",
-    "start",
-    "die",
-    "overshoot",
-    "chain",
-    "again",
-    "streak",
-    "enter",
-    "enter_on",
-];
 
 struct List<'a, 'b> {
     draft: &'b mut Draft<'a>,
@@ -46,6 +35,8 @@ struct List<'a, 'b> {
     /// One named end, as in YAML's `from: 4`, whose partner is due on the next line.
     half: Vec<Token>,
     in_body: bool,
+    /// The number of the last numbered line.
+    ordinal: u64,
 }
 
 pub(super) fn read(draft: &mut Draft) {
@@ -60,6 +51,7 @@ pub(super) fn read(draft: &mut Draft) {
         doubtful: Vec::new(),
         half: Vec::new(),
         in_body: false,
+        ordinal: 0,
     };
     let mut resume = 0;
     for line in lines(text) {
@@ -88,22 +80,19 @@ impl List<'_, '_> {
             return None;
         }
         if let Some(header) = Header::of(line.code[0], &found, text) {
+            if header.might_be_title(line.code[0], text) {
+                let cause = "this could be a header or a title; name the columns `from` and `to`, or make it a comment with #";
+                self.draft.faults.add(span, cause);
+            }
             self.begin_table(header, &found);
             return None;
         }
-        if self.setting(&found) {
+        if settings::read(self.draft, &found, self.in_body)
+            || self.header.is_none() && settings::refuse_inline_rule(self.draft, &found)
+        {
             return None;
         }
-        let is_rule = |pair: &&[Token]| {
-            pair[0].word().is_some_and(|word| word.rule) && pair[1].class == Class::Colon
-        };
-        if let Some(rule) = found.windows(2).find(is_rule).filter(|_| self.header.is_none()) {
-            let cause = "a list takes the die and each rule on a line of its own, as in `die: d8`; \
-                 if this is JSON, remove what comes before its `{`";
-            self.draft.faults.add(rule[0].span, cause);
-            return None;
-        }
-        self.take_size(&mut found);
+        settings::take_size(self.draft, &mut found);
         let has_numbers = found.iter().any(Token::is_number);
         if let Some(header) = self.header.as_mut().filter(|h| has_numbers && h.has_row(line.whole))
         {
@@ -129,8 +118,8 @@ impl List<'_, '_> {
             return;
         }
         let is_index_column = comment.starts_with([',', ';', '\t']);
-        if let Some(header) =
-            Header::of(comment, &found, text).filter(|_| is_index_column || !said.unknown)
+        if let Some(header) = Header::of(comment, &found, text)
+            .filter(|_| is_index_column || !(said.unknown || said.links))
         {
             self.begin_table(header, &found);
         } else if said.kind().is_some() && !said.unknown {
@@ -161,64 +150,6 @@ impl List<'_, '_> {
             }
         }
         (self.label, self.label_is_comment) = (label, false);
-    }
-
-    /// Reads a line such as `die: d8`, if it is one.
-    fn setting(&mut self, tokens: &[Token]) -> bool {
-        let text = self.draft.text;
-        let [name, rest @ ..] = tokens else { return false };
-        let name_text = &text[name.span.range()];
-        let assigned = rest.first().is_some_and(|token| token.class == Class::Colon);
-        let is_value = |token: &&Token| token.is_number() || token.word().is_some();
-        let values: Vec<&Token> = rest.iter().filter(is_value).take(5000).collect();
-        let (Some(first), Some(last)) = (values.first(), values.last()) else { return false };
-        let span = first.span.through(last.span);
-        let one_number = values.len() == 1 && first.is_number();
-        match key_among(name_text, &KEYS) {
-            _ if name.word().is_none() => return false,
-            // `take_size` finds the size anywhere in a line, and `start` may name a jump's end.
-            Some("size") => return false,
-            Some("start") if !one_number || self.in_body => return false,
-            Some("name") if !assigned => return false,
-            Some(_) if !assigned && values.len() > 1 && !first.is_number() => return false,
-            Some(key) => self.draft.set(key, &text[span.range()], span),
-            None => {
-                let said = words(&[*name]);
-                let is_slip = nearest(name_text, &KEYS[2..], 0.75).is_some();
-                let is_ours = !said.unknown || said.size || said.ladder || said.snake;
-                if is_ours || !(assigned && (one_number || is_slip) || one_number && is_slip) {
-                    return false;
-                }
-                self.draft.faults.add(name.span, unknown_key(name_text, &KEYS));
-            }
-        }
-        true
-    }
-
-    /// Takes `size: 48` or `48 squares` out of a line.
-    fn take_size(&mut self, tokens: &mut Vec<Token>) {
-        let Some(at) = tokens.iter().position(|t| t.word().is_some_and(|word| word.size)) else {
-            return;
-        };
-        let text = self.draft.text;
-        let has_digits = |t: &Token| t.is_number() || t.word().is_some_and(|word| word.has_digits);
-        let follows =
-            (at + 1..tokens.len()).find(|&n| has_digits(&tokens[n]) || tokens[n].word().is_some());
-        let precedes = at.checked_sub(1).filter(|&n| tokens[n].is_number());
-        let precedes =
-            precedes.filter(|_| text[tokens[at].span.range()].eq_ignore_ascii_case("squares"));
-        let Some(value) = precedes.or(follows.filter(|&n| has_digits(&tokens[n]))) else { return };
-        let span = tokens[value].span;
-        if let Some(size) = self.draft.accept(span, pairs::square(&text[span.range()])) {
-            self.draft.set("size", &size.to_string(), span);
-        }
-        tokens.drain(at.min(value)..=at.max(value));
-        let mut rest = tokens.iter().filter(|token| token.is_number());
-        if let (Some(stray), None) = (rest.next(), rest.next()) {
-            let cause = "the size is one number, the last square; write it with digits only";
-            self.draft.faults.add(span.through(stray.span), cause);
-            tokens.clear();
-        }
     }
 
     /// Reads a line that is not part of a table.
@@ -266,12 +197,18 @@ impl List<'_, '_> {
     }
 
     /// Whether a line's first number only numbers the line, as in `2. 13 to 46`.
-    fn is_ordinal(&self, tokens: &[Token], at: usize) -> bool {
-        let text = self.draft.text;
-        let marked = text[tokens[at].span.end as usize..].starts_with(['.', ')', ':']);
-        let next = self.draft.entries.len() as u64 + 1;
-        let counts = number::whole_number(&text[tokens[at].span.range()]);
-        marked && tokens[at + 1..].iter().any(Token::is_number) && counts.is_ok_and(|n| n <= next)
+    fn is_ordinal(&mut self, tokens: &[Token], at: usize) -> bool {
+        let (text, span) = (self.draft.text, tokens[at].span);
+        // A colon alone would make it a key, as in `4: 25`.
+        let marks: &[char] =
+            if words(&tokens[..at]).kind().is_some() { &['.', ')', ':'] } else { &['.', ')'] };
+        let is_marked = text[span.end as usize..].starts_with(marks)
+            && tokens[at + 1..].iter().any(Token::is_number);
+        let next = number::whole_number(&text[span.range()])
+            .ok()
+            .filter(|&n| is_marked && (n == 1 || n == self.ordinal + 1));
+        self.ordinal = next.unwrap_or(self.ordinal);
+        next.is_some()
     }
 
     /// A number alone on its line, or beside a label.
@@ -320,41 +257,4 @@ impl List<'_, '_> {
             self.draft.set("size", leading, span);
         }
     }
-}
-
-/// Whether a line with one number, at `at`, is a title rather than a jump with a spoilt square, as
-/// `n/a,25` is.
-fn is_title(text: &str, tokens: &[Token], at: usize) -> bool {
-    let Some(before) = at.checked_sub(1).map(|before| tokens[before]) else { return false };
-    let follows_a_space = text[..tokens[at].span.start as usize].ends_with(' ');
-    let is_second_end =
-        before.class == Class::Arrow || before.class == Class::Comma && !follows_a_space;
-    has_prose(tokens) && !is_second_end
-}
-
-/// Whether a line has a word of plain prose, as a title has.
-fn has_prose(tokens: &[Token]) -> bool {
-    tokens.iter().filter_map(Token::word).any(|word| word.unknown && !word.has_digits)
-}
-
-/// Whether brackets or cell separators set the numbers apart from the unknown words on their
-/// line, as in `jumps.put(4, 25);` or `4,25,by the tree`, and unlike `for ages 3-7`.
-fn stand_apart(tokens: &[Token], numbers: &[usize]) -> bool {
-    let is_unknown = |token: &Token| token.word().is_some_and(|word| word.unknown);
-    let is_fence = |token: &Token| matches!(token.class, Class::Open | Class::Close | Class::Comma);
-    let fenced = |mut outwards: &mut dyn Iterator<Item = &Token>| {
-        (&mut outwards)
-            .find(|t| is_unknown(t) || is_fence(t) || t.is_number())
-            .is_none_or(|t| !is_unknown(t))
-    };
-    let dashed = tokens[..numbers[0]].iter().any(is_unknown)
-        && numbers.len() == 2
-        && tokens.get(numbers[0] + 1).is_some_and(|token| token.class == Class::Dash)
-        && tokens.get(numbers[0] + 2).is_some_and(Token::is_number);
-    let has_code = tokens.iter().any(|token| token.class == Class::Open);
-    (has_code || !words(tokens).has_digits)
-        && !dashed
-        && numbers.iter().all(|&at| {
-            fenced(&mut tokens[..at].iter().rev()) && fenced(&mut tokens[at + 1..].iter())
-        })
 }

@@ -37,16 +37,22 @@ pub(super) struct Word {
     pub size: bool,
     /// Whether it names the die or a rule.
     pub rule: bool,
+    /// Whether it is one of the small words of a sentence.
+    pub links: bool,
     /// Whether some part is outside the vocabulary.
     pub unknown: bool,
     pub has_digits: bool,
 }
 
-/// Words that may stand around a pair without changing it.
-const FILLER: [&str; 24] = [
-    "a", "at", "cell", "climb", "climbs", "down", "go", "goes", "jump", "jumps", "kind", "lead",
-    "leads", "on", "pos", "position", "space", "sq", "square", "takes", "the", "tile", "type",
-    "up",
+/// Words that may stand around a pair, or in a column's name, without changing it.
+const NOUNS: [&str; 16] = [
+    "cell", "field", "index", "jump", "jumps", "kind", "no", "num", "number", "point", "pos",
+    "position", "space", "square", "tile", "type",
+];
+
+/// Words that may stand around a pair, and that mark a sentence rather than a header.
+const LINKS: [&str; 13] = [
+    "a", "at", "climb", "climbs", "down", "go", "goes", "lead", "leads", "on", "takes", "the", "up",
 ];
 
 const RULES: [&str; 9] =
@@ -64,7 +70,8 @@ impl Word {
                 (_, Some(end)) => word.end = Some(end),
                 _ if part == "size" || part == "squares" => word.size = true,
                 _ if RULES.contains(&part) => (word.rule, word.unknown) = (true, true),
-                _ => word.unknown |= !FILLER.contains(&part),
+                _ if LINKS.contains(&part) => word.links = true,
+                _ => word.unknown |= !NOUNS.contains(&part),
             }
         }
         word
@@ -87,6 +94,7 @@ impl Word {
             end: next.end.or(self.end),
             size: self.size || next.size,
             rule: self.rule || next.rule,
+            links: self.links || next.links,
             unknown: self.unknown || next.unknown,
             has_digits: self.has_digits || next.has_digits,
         }
