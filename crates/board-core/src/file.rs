@@ -1,8 +1,9 @@
-//! The board file that this crate writes.
+//! The board file that this crate writes, and `Board` under serde.
 
 use std::collections::BTreeMap;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::value::RawValue;
 
 use crate::{Board, Kind, Rules};
 
@@ -93,6 +94,13 @@ impl Serialize for Board {
     }
 }
 
+/// Reads a board within a larger document, through serde_json only: weights must keep their digits.
+impl<'de> Deserialize<'de> for Board {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Box::<RawValue>::deserialize(deserializer)?.get().parse().map_err(serde::de::Error::custom)
+    }
+}
+
 impl Board {
     /// The board as a board file on one line, with the die and every rule in force spelt out.
     ///
@@ -101,6 +109,7 @@ impl Board {
     ///
     /// let board = Board::builder(30).ladder(3, 22).build()?;
     /// assert_eq!(board.to_json().parse::<Board>()?, board);
+    /// assert_eq!(serde_json::from_str::<Vec<Board>>(&format!("[{}]", board.to_json()))?, [board]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn to_json(&self) -> String {

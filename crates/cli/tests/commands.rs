@@ -211,10 +211,11 @@ fn a_closed_pipe_ends_quietly() {
 #[test]
 fn ctrl_c_prints_the_games_so_far() {
     let folder = Folder::new();
-    let child = folder.command("simulate empty --games 1e13 --threads 2 --json").spawn().unwrap();
+    let mut child =
+        folder.command("simulate empty --games 1e13 --threads 2 --json").spawn().unwrap();
     // The workers start, beside the main thread and the signal's, once the first batch is done.
     while fs::read_dir(format!("/proc/{}/task", child.id())).unwrap().count() < 4 {
-        std::thread::yield_now();
+        assert!(child.try_wait().unwrap().is_none(), "the simulation ended by itself");
     }
     assert!(
         Command::new("sh")

@@ -19,13 +19,15 @@ pub fn ratio(numerator: i64, denominator: i64) -> BigRational {
 
 /// A mean, variance or probability.
 ///
-/// It displays as `p/q`, a decimal or `infinity`, and serializes as `{"value": …, "exact": …}`.
+/// It displays as `p/q`, as a decimal if it is a float or is given a precision, or as `infinity`.
+/// It serializes as `{"value": …, "exact": …}`.
 ///
 /// ```
 /// use markov_exact::{Quantity, ratio};
 ///
 /// let third = Quantity::Exact(ratio(100, 3));
 /// assert_eq!((third.to_string(), third.decimal(5)), ("100/3".into(), "33.333…".into()));
+/// assert_eq!(format!("{third:.1} {third:6}"), "33.3  100/3");
 /// assert_eq!(Quantity::from(f64::INFINITY), Quantity::Infinite);
 /// ```
 #[derive(Clone, Debug)]
@@ -134,11 +136,15 @@ impl PartialEq<BigRational> for Quantity {
 
 impl fmt::Display for Quantity {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Quantity::Exact(fraction) => write!(f, "{}/{}", fraction.numer(), fraction.denom()),
-            Quantity::Float(value) => value.fmt(f),
-            Quantity::Infinite => f.write_str("infinity"),
-        }
+        let text = match (self, f.precision()) {
+            (Quantity::Infinite, _) => "infinity".to_owned(),
+            (Quantity::Exact(fraction), None) => {
+                format!("{}/{}", fraction.numer(), fraction.denom())
+            }
+            _ => return fmt::Display::fmt(&self.to_f64(), f),
+        };
+        // `pad` would take a precision for the most characters to show.
+        write!(f, "{text:>width$}", width = f.width().unwrap_or(0))
     }
 }
 
