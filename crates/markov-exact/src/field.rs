@@ -5,9 +5,26 @@ use std::marker::PhantomData;
 use num_rational::BigRational;
 use num_traits::{NumRef, ToPrimitive, Zero};
 
+/// A value that can be copied and recognised.
+pub(crate) trait Number: Clone + PartialEq {
+    #[inline(always)]
+    fn is(&self, other: &Self) -> bool {
+        self == other
+    }
+}
+
+impl Number for f64 {}
+
+impl Number for BigRational {
+    // `==` recurses on fractions that are close. These are in lowest terms, so their parts tell.
+    fn is(&self, other: &Self) -> bool {
+        (self.numer(), self.denom()) == (other.numer(), other.denom())
+    }
+}
+
 /// A field, with sums of products that may put off their reduction. Elimination never subtracts.
 pub(crate) trait Field {
-    type Value: Clone + PartialEq;
+    type Value: Number;
     type Sum;
 
     /// How many products a `Sum` can take before it must be narrowed.
@@ -32,7 +49,7 @@ pub(crate) trait Field {
 }
 
 /// A number type whose own operators are the field's.
-pub(crate) trait Real: NumRef + Clone {
+pub(crate) trait Real: NumRef + Number {
     fn whole(number: i64) -> Self;
     fn fraction(fraction: &BigRational) -> Self;
     fn can_pivot(&self) -> bool;

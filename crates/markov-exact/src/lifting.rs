@@ -10,8 +10,9 @@ use board_core::Watch;
 use num_bigint::BigUint;
 use num_rational::BigRational;
 
+use crate::backend::Backend;
 use crate::digits::Precision;
-use crate::elimination::{Budget, Factors, Halt};
+use crate::elimination::{Budget, Halt};
 use crate::field::Field;
 use crate::lanes::lanes;
 use crate::modulus::{LANES, Modulus, Residues};
@@ -24,7 +25,8 @@ pub(crate) struct Lifting<'a> {
     chain: &'a Chain,
     weights: &'a [u64],
     transient: Vec<u32>,
-    factors: Factors<Modulus>,
+    field: Modulus,
+    factors: Backend,
     /// Bounds the determinant and every cofactor.
     determinant_bits: f64,
     watch: Watch<'a>,
@@ -56,13 +58,14 @@ impl<'a> Lifting<'a> {
         for field in Modulus::all() {
             let entries: Vec<Residues> =
                 weights.iter().map(|&weight| field.entry(weight)).collect();
-            match Factors::new::<4>(field, chain, &entries, transient, budget, watch) {
+            match Backend::factor(field, chain, &entries, transient, budget, watch) {
                 Ok(factors) => {
                     let transient = transient.to_vec();
                     return Ok(Some(Lifting {
                         chain,
                         weights,
                         transient,
+                        field,
                         factors,
                         determinant_bits,
                         watch,
@@ -167,12 +170,16 @@ impl<'a> Lifting<'a> {
         let row = |state| {
             self.moves(state, reward).map(|(_, weight, amount)| weight * size(amount)).sum::<i128>()
         };
-        self.transient().map(row).map(|part| (part <= most).then_some(part as f64)).sum()
+        let total = self
+            .transient()
+            .map(row)
+            .try_fold(0, |total, part| (part <= most).then_some(total + part));
+        total.map(|total: i128| total as f64)
     }
 
     /// For denominators up to the determinant to `power`, and numerators up to `scale` times that.
     fn precision(&self, power: f64, scale: f64) -> Precision {
-        Precision::new(self.factors.field.primes, power * self.determinant_bits, scale)
+        Precision::new(self.field.primes, power * self.determinant_bits, scale)
     }
 
     /// Turns each state's amounts into its feed.
@@ -182,10 +189,8 @@ impl<'a> Lifting<'a> {
         move |state| {
             let amounts = amounts(state);
             if amounts != last.0 {
-                last = (
-                    amounts,
-                    (amounts.map(|amount| amount as u64), self.factors.field.residues(amounts)),
-                );
+                last =
+                    (amounts, (amounts.map(|amount| amount as u64), self.field.residues(amounts)));
             }
             last.1
         }
@@ -236,7 +241,7 @@ impl<'a> Lifting<'a> {
     /// What is left is an exact quotient by the prime and fits a word, so it can be found from the
     /// low words alone, with wrapping arithmetic.
     fn advance(&self, stream: &mut Stream, mut feed: Option<&mut dyn FnMut(usize) -> Feed>) {
-        let (field, Stream { residual, digits, upcoming }) = (self.factors.field, stream);
+        let (field, Stream { residual, digits, upcoming }) = (self.field, stream);
         let (chain, weights, residual) = (self.chain, self.weights, &mut residual[..]);
         std::mem::swap(digits, upcoming);
         self.factors.solve_in_turn(
@@ -267,7 +272,7 @@ impl<'a> Lifting<'a> {
     /// As [`advance`](Self::advance), for the transposed system. Many heavy rows may lead to one
     /// state, so these residuals need two words.
     fn advance_transposed(&self, residual: &mut [[i128; LANES]], digits: &mut [Residues]) {
-        let field = self.factors.field;
+        let field = self.field;
         self.transient().for_each(|state| digits[state] = field.residues(residual[state]));
         self.factors.solve_transposed(digits);
         for state in self.transient() {

@@ -8,13 +8,13 @@ use std::array::from_fn;
 
 use num_integer::Integer;
 
-use crate::field::Field;
+use crate::field::{Field, Number};
 use crate::lanes::lanes;
 
 pub(crate) const LANES: usize = 8;
 
 /// Below 2^28, 256 products fit in 64 bits.
-const BITS: u32 = 28;
+pub(crate) const BITS: u32 = 28;
 
 /// How far below 2^28 the largest primes are, in sets to be tried in turn.
 const PRIME_GAPS: [[u32; LANES]; 4] = [
@@ -28,13 +28,15 @@ const PRIME_GAPS: [[u32; LANES]; 4] = [
 #[repr(align(32))]
 pub(crate) struct Residues(pub [u32; LANES]);
 
+impl Number for Residues {}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Modulus {
     pub primes: [u32; LANES],
     /// Each prime's inverse modulo 2^64: multiplying by it divides a multiple of the prime exactly.
     pub reciprocals: [u64; LANES],
     /// Their low halves.
-    short_reciprocals: [u32; LANES],
+    pub short_reciprocals: [u32; LANES],
     /// 2^32, which is one as a matrix entry, and 2^64.
     shift: Residues,
     shift_squared: Residues,

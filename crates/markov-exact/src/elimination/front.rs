@@ -107,10 +107,9 @@ pub(super) fn factor<F: Field, const W: usize>(
                 field.zero()
             });
             for lanes in right {
-                let share = field.mul(&inverse, &lanes[lane]);
-                for (entry, weight) in lanes.iter_mut().zip(&below) {
-                    add_to(field, entry, weight, &share);
-                }
+                let share = field.narrow(&field.product(&inverse, &lanes[lane]));
+                *lanes =
+                    combine(field, lanes, std::iter::once(&share), std::slice::from_ref(&below));
                 lanes[lane] = share;
             }
             front.inverses.push(inverse);

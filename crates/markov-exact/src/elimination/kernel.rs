@@ -5,8 +5,6 @@
 
 use std::array::from_fn;
 
-use std::hint::black_box;
-
 use crate::field::Field;
 use crate::lanes::lanes;
 
@@ -43,13 +41,7 @@ pub(super) fn accumulate<'a, F: Field<Value: 'a>, const W: usize>(
 
 #[inline(always)]
 pub(super) fn narrow<F: Field, const W: usize>(field: &F, sums: [F::Sum; W]) -> [F::Value; W] {
-    // A sum that is itself a vector is made opaque, or the compiler would vectorise across the sums.
-    let is_vector = size_of::<F::Sum>() > size_of::<f64>();
-    lanes!(field.zero(), |lane| field.narrow(if is_vector {
-        black_box(&sums[lane])
-    } else {
-        &sums[lane]
-    }))
+    lanes!(field.zero(), |lane| field.narrow(&sums[lane]))
 }
 
 /// `start + Σ weights[n] · vectors[n]`.

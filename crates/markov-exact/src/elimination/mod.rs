@@ -52,7 +52,7 @@ pub(crate) struct Budget {
 
 /// A factored system, which serves every right-hand side and the transpose.
 pub(crate) struct Factors<F: Field> {
-    pub field: F,
+    field: F,
     segments: Vec<Segment<F::Value>>,
     /// How many of the segments hold the chain's own rows.
     first_round: usize,

@@ -14,7 +14,7 @@ use super::front::{self, Front};
 use super::kernel::{accumulate, narrow, zeros};
 use super::level::{EXIT, Level, Rows};
 use super::plan::{Plan, Role};
-use crate::field::Field;
+use crate::field::{Field, Number};
 
 const UNNUMBERED: u32 = u32::MAX;
 
@@ -42,7 +42,7 @@ pub(super) struct Segment<V> {
     pub front: Front<V>,
 }
 
-impl<V: Clone + PartialEq> Segment<V> {
+impl<V: Number> Segment<V> {
     /// Copies the rows at `places` into the segment's own numbering.
     pub fn gather<F: Field<Value = V>, const W: usize>(
         field: &F,
@@ -66,8 +66,9 @@ impl<V: Clone + PartialEq> Segment<V> {
         let (mut targets, mut weights) = (Vec::with_capacity(entries), Vec::with_capacity(entries));
         let (mut first, mut inverses) =
             (Vec::with_capacity(order.len()), Vec::with_capacity(swept));
-        // Neighbours mostly have the same pivot, and inverting one is slow.
-        let mut last_pivot = (field.one(), field.one());
+        // Neighbours mostly have the same pivot and weights, so the last inverse and quotient are kept.
+        let (mut last_pivot, mut last_share) =
+            ((field.one(), field.one()), (field.zero(), field.zero()));
         for row in 0..places.len() {
             let (place, start) = (order[row], targets.len());
             first.push(start as u32);
@@ -87,10 +88,16 @@ impl<V: Clone + PartialEq> Segment<V> {
                 weights.push(weight.clone());
             }
             if row < swept {
-                if leaving != last_pivot.0 {
+                if !leaving.is(&last_pivot.0) {
                     last_pivot = (leaving.clone(), field.inverse(&leaving).ok_or(Halt::ZeroPivot)?);
+                    last_share = (field.zero(), field.zero());
                 }
-                weights[start..].iter_mut().for_each(|w| *w = field.mul(w, &last_pivot.1));
+                for weight in &mut weights[start..] {
+                    if !weight.is(&last_share.0) {
+                        last_share = (weight.clone(), field.mul(weight, &last_pivot.1));
+                    }
+                    weight.clone_from(&last_share.1);
+                }
                 inverses.push(last_pivot.1.clone());
             }
         }

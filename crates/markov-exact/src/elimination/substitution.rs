@@ -7,7 +7,7 @@ use multiversion::multiversion;
 
 use super::kernel::{add_to, narrow, zeros};
 use super::segment::Segment;
-use crate::field::Field;
+use crate::field::{Field, Number};
 use crate::lanes::lanes;
 
 /// Passes the right-hand sides of a segment's eliminated states on to its shared hubs.
@@ -74,7 +74,7 @@ pub(super) fn substitute_and_reduce<F: Field>(
     segment.reduce_hubs(field, upcoming, local, |[_, passed_on]| [passed_on]);
 }
 
-impl<V: Clone + PartialEq> Segment<V> {
+impl<V: Number> Segment<V> {
     /// Finds the swept states' values in `local` from the columns' values there.
     #[inline(always)]
     fn sweep<F: Field<Value = V>, const W: usize>(
