@@ -28,9 +28,7 @@ pub fn simulate(
         }
         Err(SolveError::BeyondFloats) => Err(AnalysisError::TooManyRolls(f64::INFINITY)),
         // With no mean to go by, the simulation's own budget still holds.
-        Ok(_) | Err(SolveError::TooEntangled(_) | SolveError::Unsettled) => {
-            Ok(simulation.run(board, watch)?)
-        }
+        Ok(_) | Err(SolveError::Unsettled) => Ok(simulation.run(board, watch)?),
         Err(error) => Err(error.into()),
     }
 }

@@ -127,6 +127,10 @@ impl Search<'_> {
             }
         }
         self.consider(walk, score, &jumps, find)?;
+        // No move can be scored on a board whose games may never end.
+        if score == Score::WORST {
+            return Ok(());
+        }
 
         let is_estimate = brief.board.rules().streak.is_some();
         for _ in 0..if jumps.is_empty() { 0 } else { 200 + 10 * jumps.len() } {

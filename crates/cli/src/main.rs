@@ -1,5 +1,6 @@
 //! `snl`: parses the arguments, calls the libraries, and renders their results.
 
+mod answering;
 mod args;
 mod builtin;
 mod command;
@@ -8,7 +9,7 @@ mod flags;
 mod input;
 mod meter;
 mod output;
-mod session;
+
 mod text;
 
 use std::process::ExitCode;

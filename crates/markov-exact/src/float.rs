@@ -46,7 +46,10 @@ impl<'a> FloatSolver<'a> {
             result => return result.map(|()| solver),
         }
         match solver.means(&Reward::steps()) {
-            Err(SolveError::Unsettled) => solver.factor(MAX_DENSE_STATES)?,
+            Err(SolveError::Unsettled) => match solver.factor(MAX_DENSE_STATES) {
+                Err(SolveError::TooEntangled(_)) => return Err(SolveError::Unsettled),
+                result => result?,
+            },
             result => _ = result?,
         }
         Ok(solver)
