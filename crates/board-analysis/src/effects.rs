@@ -4,7 +4,7 @@
 //! their old and their new target make a change of rank one, which costs one solve (Sherman and
 //! Morrison). A jump is one such change, or a few under a streak rule.
 
-use board_core::{Board, Jump, Position, Step, TooManyMoves, Watch};
+use board_core::{Board, Graph, Jump, Position, Step, TooManyMoves, Watch};
 use markov_exact::{FloatSolver, Method, SolveError, expected_rolls};
 use rayon::prelude::*;
 
@@ -46,7 +46,7 @@ pub(crate) fn positions_without_a_jump(board: &Board) -> Result<Vec<Position>, T
     // A streak that wanders on from one such position may meet another jump.
     let mut stops = Vec::new();
     for _ in 0..2 {
-        let graph = Game::everywhere(board, stops)?.graph;
+        let graph = Graph::everywhere(board, stops)?;
         let steps = graph.steps(board).filter(|step| step.next.streak() > 0);
         let stops_of =
             |step: Step| board.jumps_taken(&step).map(move |j| step.next.moved_to(j.from));

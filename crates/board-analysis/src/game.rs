@@ -1,6 +1,6 @@
 //! A board as a graph and a chain: what every question starts from.
 
-use board_core::{Board, Graph, Position, Square, Step, TooManyMoves};
+use board_core::{Board, Graph, Position, Step, TooManyMoves};
 use markov_exact::{Chain, Reward};
 
 pub(crate) struct Game<'a> {
@@ -26,8 +26,7 @@ impl<'a> Game<'a> {
     /// Every square, reachable or not, and `others`. With no gaps in the numbering, each face
     /// moves most states by the same amount, which `Spread` relies on for its speed.
     pub fn everywhere(board: &'a Board, others: Vec<Position>) -> Result<Self, TooManyMoves> {
-        let squares = (0..board.size().0).map(|square| Position::on(Square(square)));
-        Ok(Game::of(board, Graph::including(board, squares.chain(others))?))
+        Ok(Game::of(board, Graph::everywhere(board, others)?))
     }
 
     fn of(board: &'a Board, graph: Graph) -> Self {

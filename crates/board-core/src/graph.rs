@@ -70,9 +70,17 @@ impl Graph {
         Self::including(board, [])
     }
 
-    /// The positions that can be reached from the start or from any of `others`. Positions on or
-    /// past the last square are left out.
-    pub fn including(
+    /// The positions that can be reached from any square, or from any of `others`. Positions on
+    /// or past the last square are left out.
+    pub fn everywhere(
+        board: &Board,
+        others: impl IntoIterator<Item = Position>,
+    ) -> Result<Self, TooManyMoves> {
+        let squares = (0..board.size().0).map(|square| Position::on(Square(square)));
+        Self::including(board, squares.chain(others))
+    }
+
+    fn including(
         board: &Board,
         others: impl IntoIterator<Item = Position>,
     ) -> Result<Self, TooManyMoves> {

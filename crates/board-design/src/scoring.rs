@@ -57,11 +57,11 @@ pub(crate) fn best_addition(
     sources: &[Square],
     banned: Jump,
 ) -> Result<Option<(Score, Jump)>, SolveError> {
-    let squares = || (0..board.size().0).map(|square| Position::on(Square(square)));
-    let graph = Graph::including(board, squares())?;
+    let graph = Graph::everywhere(board, [])?;
     let chain = Chain::of_game(board, &graph);
     let solver = FloatSolver::new(&chain, Watch::NONE)?;
-    let states: Vec<usize> = squares().filter_map(|position| graph.state(position)).collect();
+    let state_of = |square| graph.state(Position::on(Square(square)));
+    let states: Vec<usize> = (0..board.size().0).filter_map(state_of).collect();
     let (start, left) = (graph.start(), solver.means(&Reward::steps())?);
     if left[start].is_infinite() {
         return Ok(None);
