@@ -1,6 +1,7 @@
 //! A text as rows of cells, without its comments, titles, and empty rows and columns.
 
 use markov_exact::parse_fraction;
+use rustc_hash::FxHashSet;
 use snl_base::{Cell, Cells, Span, clipped, counted};
 
 use crate::Fault;
@@ -19,22 +20,43 @@ fn is_comment(line: &str) -> bool {
     line.starts_with(['#', '%']) || line.starts_with("//")
 }
 
+fn has_content(line: &&str) -> bool {
+    line.contains(char::is_alphanumeric)
+}
+
+/// The rows, and the last comment above them. A line that opens like a comment is a row if that is
+/// the name of a state, such as `#1`, to which another row leads.
+fn read_rows<'a>(text: &'a str, cells: &mut Option<Cells>) -> (Vec<Vec<Cell>>, Option<&'a str>) {
+    let (mut all, mut read_to) = (Vec::new(), 0);
+    for line in lines(text).filter(has_content) {
+        let start = Span::of(untrimmed(text, line), text).start as usize;
+        if start >= read_to {
+            // An open quote in a comment must not swallow the lines below it.
+            let end = if is_comment(line) { Span::of(line, text).end as usize } else { text.len() };
+            let row;
+            (row, read_to) = split(&text[..end], start, line, cells);
+            all.push((line, row));
+        }
+    }
+    let names: FxHashSet<String> = all
+        .iter()
+        .flat_map(|(_, row)| row.iter().skip(1))
+        .filter(|cell| is_comment(&cell.0) && has_content(&&*cell.0))
+        .map(|cell| cell.0.clone())
+        .collect();
+    let is_row = |(line, row): &(&str, Vec<Cell>)| !is_comment(line) || names.contains(&row[0].0);
+    let above = all.iter().take_while(|line| !is_row(line)).last();
+    let comment = above.map(|(line, _)| line.trim_start_matches(['#', '%', '/', ' ']));
+    (all.into_iter().filter(is_row).map(|(_, row)| row).collect(), comment)
+}
+
 impl<'a> Sheet<'a> {
     pub fn new(text: &'a str) -> Result<Self, Fault> {
-        let has_content = |line: &&str| line.contains(|c: char| c.is_alphanumeric());
-        let last = lines(text).filter(has_content).filter(|line| !is_comment(line)).last();
-        let last = last.ok_or_else(|| Fault::new("it holds no chain"))?;
-        let mut cells = delimiter(untrimmed(text, last)).map(Cells::at);
-        let (mut rows, mut comment, mut read_to) = (Vec::new(), None, 0);
-        for line in lines(text).filter(has_content) {
-            let start = Span::of(untrimmed(text, line), text).start as usize;
-            if is_comment(line) && rows.is_empty() {
-                comment = Some(line.trim_start_matches(['#', '%', '/', ' ']));
-            } else if !is_comment(line) && start >= read_to {
-                let (row, end) = split(text, start, line, &mut cells);
-                rows.push(row);
-                read_to = end;
-            }
+        let last = lines(text).filter(has_content).max_by_key(|line| !is_comment(line));
+        let mut cells = last.and_then(|last| delimiter(untrimmed(text, last))).map(Cells::at);
+        let (rows, comment) = read_rows(text, &mut cells);
+        if rows.is_empty() {
+            return Err(Fault::new("it holds no chain"));
         }
         let mut sheet = Sheet { text, rows, titles: Vec::new() };
         sheet.drop_titles();

@@ -11,7 +11,9 @@ fn chain(text: &str) -> Result<NamedChain, Fault> {
 
 /// From the first state, 1/2 stays, 1/4 goes to the second and 1/4 ends. The second returns or ends.
 /// So the means are x = 1 + x/2 + y/4 and y = 1 + x/2, which gives x = 10/3.
-const SHAPES: [&str; 18] = [
+const SHAPES: [&str; 20] = [
+    "#1,#1,1/2\n#1,#2,1/4\n#1,#3,1/4\n#2,#1,1/2\n#2,#3,1/2\n",
+    "a,a,1/2\na,%b,1/4\n#a,\"d,1/4\na,c,1/4\n%b,a,1/2\n%b,c,1/2\n",
     ",2,0,1\n0,0.25,0.5,0.25\n1,0.5,0.5,0\n2,1,0,0\n",
     "0.5,0.25,0.25\n0.5,0,0.5\n0,0,1\n",
     "5.000000000000000000e-01 2.5e-01 2.5e-01\n5.0e-01 0.0e+00 5.0e-01\n0.0e+00 0.0e+00 1.0e+00\n",
@@ -51,6 +53,7 @@ fn every_shape_gives_the_same_mean() {
 fn what_is_not_understood_whole_is_refused_with_its_cause() {
     for (text, cause) in [
         ("", "holds no chain"),
+        ("# a, b\n", "holds no chain"),
         (
             "0.5,0.4\n0,1\n",
             "line 1: the probabilities out of state 0 add up to 0.9, not 1; mend it, or add --normalize",
