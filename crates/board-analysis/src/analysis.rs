@@ -1,6 +1,6 @@
 //! Every question about one player on one board.
 
-use board_core::{Board, Square, Watch};
+use board_core::{Board, Face, Square, Watch};
 use markov_exact::{Arithmetic, Game, Quantity, SolveError, Statistic};
 use serde::Serialize;
 use snl_base::threads;
@@ -52,6 +52,9 @@ pub struct Length {
 pub struct Analysis {
     /// The fewest rolls that win; none if the board cannot be won.
     pub fewest_rolls: Option<u32>,
+    /// The faces of one such win.
+    #[serde(skip)]
+    pub route: Vec<Face>,
     /// Whether the means and variances are fractions.
     pub exact: bool,
     /// The chance that the game ends.
@@ -121,8 +124,10 @@ impl Analysis {
         let rolls = figures.length(Statistic::Rolls, rolls?)?;
         let turns = turns.map(|turns| figures.length(Statistic::Turns, turns?)).transpose()?;
         let insists = questions.arithmetic != Arithmetic::Auto;
+        let quickest = quickest::quickest(game.board(), watch)?;
         Ok(Analysis {
-            fewest_rolls: quickest::quickest(game.board(), watch)?.fewest_rolls,
+            fewest_rolls: quickest.fewest_rolls,
+            route: quickest.faces,
             exact: figures.arithmetic != Arithmetic::Float,
             win_probability: figures.take(game.win_probability(figures.arithmetic, watch))?,
             climb: figures.mean(Statistic::Climb)?,

@@ -100,8 +100,8 @@ pub fn means_with_jump(
     let (mut sources, mut means) = (free_squares(game.board()), Vec::new());
     let to = if let Anchor::To(to) = anchor { Some(to) } else { None };
     sources.retain(|&from| to.is_some() || anchor == Anchor::From(from));
-    let scorer =
-        Scorer { to, ..Scorer::new(game, if to.is_some() { 1 } else { sources.len() }, watch)? };
+    // Whichever end is fixed, there are as many jumps to try as from one square.
+    let scorer = Scorer { to, ..Scorer::new(game, 1, watch)? };
     scorer.for_each(&sources, |jump, mean| {
         means.push((if to.is_some() { jump.from } else { jump.to }, mean))
     })?;

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use board_core::{Board, Kind, Leg, Square, Step, ValueError, Watch};
-use markov_exact::{Arithmetic, Fate, Game, Quantity, ratio};
+use markov_exact::{Arithmetic, Fate, Game, Quantity};
 
 use crate::analysis::{Figures, check_limits};
 use crate::distribution::finish_at::When;
@@ -103,8 +103,7 @@ fn chance_of(
             true;
     }
     if is_marked[board.start().index()] {
-        let chance = Quantity::Exact(ratio((fate == Fate::Stopped).into(), 1));
-        return Ok(if arithmetic == Arithmetic::Float { chance.to_f64().into() } else { chance });
+        return Ok(arithmetic.whole((fate == Fate::Stopped).into()));
     }
     let stops = |step: &Step| touched(board, step).any(|square| is_marked[square.index()]);
     Ok(game.chance_of(fate, stops, arithmetic, watch)?)

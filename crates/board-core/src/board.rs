@@ -76,26 +76,22 @@ impl Board {
         jumps: impl Iterator<Item = (Jump, Option<Kind>)>,
         mut refuse: impl FnMut(Option<usize>, BoardError),
     ) {
-        self.jump_table.clear();
+        let (Play { specials, rules, .. }, table) = (&*self.play, &mut self.jump_table);
+        let has_specials = !specials.all().is_empty();
+        table.clear();
         for (index, (jump, kind)) in jumps.enumerate() {
-            let added = match self.effect(jump.from) {
-                Some(effect) if jump.from != jump.to => {
-                    let (first, second) = (jump.to_string(), effect.to_string());
-                    Err(BoardError::TwoEffects { square: jump.from, first, second })
-                }
-                _ => self.jump_table.add(jump, kind),
-            };
-            if let Err(error) = added {
+            let is_free = if has_specials { specials.leave_room_for(jump) } else { Ok(()) };
+            if let Err(error) = is_free.and_then(|()| table.add(jump, kind)) {
                 refuse(Some(index), error);
             }
         }
-        for jump in self.play.specials.jumps() {
-            self.jump_table
-                .add(jump, None)
-                .expect("a special square fits the board and has no other jump");
+        for jump in specials.jumps() {
+            table.add(jump, None).expect("a special square fits the board and has no other jump");
         }
-        if self.play.rules.chain
-            && let Err(error) = self.jump_table.follow_chains().and_then(|()| self.check_repeats())
+        if rules.chain
+            && let Err(error) = table
+                .follow_chains()
+                .and_then(|()| if has_specials { self.check_repeats() } else { Ok(()) })
         {
             refuse(None, error);
         }

@@ -3,7 +3,7 @@
 use thiserror::Error;
 
 use crate::limits::{MAX_DIGITS, MAX_FACES, MAX_MISSED_TURNS, MAX_REPEATS, MAX_SIZE, MAX_STREAK};
-use crate::{Effect, Jump, Kind, Square, Throw};
+use crate::{Effect, Jump, Kind, NamedBy, Square, Throw};
 use snl_base::{clipped, grouped};
 
 /// A number, die or rule that cannot be used.
@@ -84,11 +84,11 @@ pub enum BoardError {
         "`{rule}` names {face}, which is no face of the die {die}; it takes faces, not squares"
     )]
     NoSuchFace { rule: &'static str, face: i32, die: String },
-    #[error("{rule} names {throw}, which the die {die} cannot show{}", match throw {
+    #[error("{by} names {throw}, which the die {die} cannot show{}", match throw {
         Throw::Doubles => "; it takes two or more dice, such as 2d6",
         _ => "",
     })]
-    NoSuchThrow { rule: String, throw: Throw, die: String },
+    NoSuchThrow { by: NamedBy, throw: Throw, die: String },
     #[error("the rules tell more than {} throws apart; name fewer pips", grouped(2 * MAX_FACES as u64))]
     TooManyThrows,
     #[error(
@@ -116,10 +116,8 @@ impl BoardError {
             BoardError::StreakLimit(_) => Some("streak"),
             BoardError::NoEntry => Some("enter"),
             BoardError::EnterOn { .. } => Some("enter_on"),
-            BoardError::NoSuchFace { rule, .. } => Some(rule),
-            BoardError::NoSuchThrow { rule, .. } => {
-                crate::Key::named(rule.trim_matches('`')).map(|key| key.name)
-            }
+            BoardError::NoSuchFace { rule, .. }
+            | BoardError::NoSuchThrow { by: NamedBy::Rule(rule), .. } => Some(rule),
             _ => None,
         }
     }
@@ -129,8 +127,8 @@ impl BoardError {
         match self {
             BoardError::TwoEffects { square, .. }
             | BoardError::EffectOffBoard { square, .. }
-            | BoardError::EndlessRepeat { square, .. } => Some(*square),
-            BoardError::NoSuchThrow { rule, .. } => rule.strip_prefix("square ")?.parse().ok(),
+            | BoardError::EndlessRepeat { square, .. }
+            | BoardError::NoSuchThrow { by: NamedBy::Square(square), .. } => Some(*square),
             _ => None,
         }
     }

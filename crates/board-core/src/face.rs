@@ -2,7 +2,7 @@
 
 use crate::specials::Specials;
 use crate::throw::{Part, parts};
-use crate::{BoardError, Die, EnterOn, Rules, Square, Throw};
+use crate::{BoardError, Die, EnterOn, NamedBy, Rules, Square, Throw};
 
 /// One face of a board's die, from [`Board::faces`](crate::Board::faces) or
 /// [`Board::face`](crate::Board::face). Two faces have one value if a rule tells their pips apart.
@@ -38,58 +38,72 @@ impl Face {
     }
 }
 
+/// Every throw that a rule or a square names.
+pub(crate) fn named_throws<'a>(
+    rules: &'a Rules,
+    specials: &'a Specials,
+) -> impl Iterator<Item = (NamedBy, &'a Throw)> {
+    let by = |key| move |throw| (NamedBy::Rule(key), throw);
+    let needed = specials
+        .needs()
+        .flat_map(|(on, all)| all.iter().map(move |throw| (NamedBy::Square(on), throw)));
+    (rules.again.iter().map(by("again")))
+        .chain(rules.enter.iter().flatten().map(by("enter")))
+        .chain(entrances(rules).iter().map(|(throw, _)| throw).map(by("enter_on")))
+        .chain(needed)
+}
+
 /// A board's faces in ascending order, and for each, one of the throws that it stands for.
 pub(crate) fn faces(
     die: &Die,
     rules: &Rules,
     specials: &Specials,
 ) -> Result<(Vec<Face>, Vec<Part>), BoardError> {
-    let entrances = match &rules.enter_on {
-        Some(EnterOn::ByThrow(entrances)) => &entrances[..],
-        _ => &[],
-    };
-    let named = (rules.again.iter().map(|throw| ("`again`".into(), throw)))
-        .chain(rules.enter.iter().flatten().map(|throw| ("`enter`".into(), throw)))
-        .chain(entrances.iter().map(|(throw, _)| ("`enter_on`".into(), throw)))
-        .chain(specials.needs().flat_map(|(square, throws)| {
-            throws.iter().map(move |t| (format!("square {square}"), t))
-        }));
-
     let (mut faces, mut examples) = (Vec::<Face>::new(), Vec::<Part>::new());
-    for part in parts(die, named)? {
-        let among = |throws: &[Throw], part: &Part| throws.iter().any(|throw| throw.covers(part));
-        let entrance = match rules.enter_on {
-            Some(EnterOn::Square(square)) => Some(square),
-            _ => entrances.iter().find(|(throw, _)| throw.covers(&part)).map(|entrance| entrance.1),
-        };
-        let (again, enters) =
-            (among(&rules.again, &part), rules.enter.as_ref().is_none_or(|e| among(e, &part)));
+    for part in parts(die, named_throws(rules, specials))? {
+        let new = face_for(&part, faces.len() as u16, rules);
         let is_alike = |(face, example): &(&mut Face, &Part)| {
-            (face.again, face.enters, face.entrance) == (again, enters, entrance)
+            (face.again, face.enters, face.entrance) == (new.again, new.enters, new.entrance)
                 && specials
                     .needs()
-                    .all(|(_, throws)| among(throws, example) == among(throws, &part))
+                    .all(|(_, throws)| is_among(throws, example) == is_among(throws, &part))
         };
-        let of_its_total =
+        let mut of_its_total =
             faces.iter_mut().zip(&examples).rev().take_while(|(face, _)| face.value == part.total);
-        if let Some((face, _)) = { of_its_total }.find(is_alike) {
+        if let Some((face, _)) = of_its_total.find(is_alike) {
             face.weight += part.weight;
-        } else {
-            let index = faces.len().try_into().map_err(|_| BoardError::TooManyThrows)?;
-            faces.push(Face {
-                weight: part.weight,
-                value: part.total,
-                index,
-                again,
-                enters,
-                entrance,
-            });
+        } else if faces.len() < 2 * crate::limits::MAX_FACES {
+            faces.push(new);
             examples.push(part);
+        } else {
+            return Err(BoardError::TooManyThrows);
         }
     }
-    if faces.len() > 2 * crate::limits::MAX_FACES {
-        Err(BoardError::TooManyThrows)
-    } else {
-        Ok((faces, examples))
+    Ok((faces, examples))
+}
+
+fn face_for(part: &Part, index: u16, rules: &Rules) -> Face {
+    let by_throw = || entrances(rules).iter().find(|(throw, _)| throw.covers(part));
+    Face {
+        weight: part.weight,
+        value: part.total,
+        index,
+        again: is_among(&rules.again, part),
+        enters: rules.enter.as_ref().is_none_or(|throws| is_among(throws, part)),
+        entrance: match rules.enter_on {
+            Some(EnterOn::Square(square)) => Some(square),
+            _ => by_throw().map(|&(_, square)| square),
+        },
     }
+}
+
+fn entrances(rules: &Rules) -> &[(Throw, Square)] {
+    match &rules.enter_on {
+        Some(EnterOn::ByThrow(entrances)) => entrances,
+        _ => &[],
+    }
+}
+
+pub(crate) fn is_among(throws: &[Throw], part: &Part) -> bool {
+    throws.iter().any(|throw| throw.covers(part))
 }

@@ -55,6 +55,6 @@ pub use shortcuts::Shortcuts;
 pub use snl_base::{Cancelled, Progress, Watch, can_reach, counted, grouped, printable};
 pub use table::{Piece, PlainRoll, TableStep};
 pub use table_graph::{TableError, TableGraph, TableMove, TablePosition};
-pub use throw::Throw;
+pub use throw::{NamedBy, Throw};
 pub use words::name_squares;
 pub use zigzag::Layout;

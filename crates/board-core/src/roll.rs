@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::face::is_among;
 use crate::{Board, Effect, Face, Jump, Kind, Overshoot, Penalty, Position, Square};
 
 /// How a roll is judged, by the square it lands on before any jump.
@@ -144,9 +145,9 @@ impl Board {
     #[inline(always)]
     fn moves(&self, from: Square, face: Face) -> bool {
         let is_barred = match self.effect(from) {
-            Some(Effect::Needs(throws)) => !throws
-                .iter()
-                .any(|throw| throw.covers(&self.play.examples[usize::from(face.index)])),
+            Some(Effect::Needs(throws)) => {
+                !is_among(throws, &self.play.examples[usize::from(face.index)])
+            }
             _ => false,
         };
         face.value != 0 && !is_barred && (face.enters || from != self.start())

@@ -60,6 +60,19 @@ impl Specials {
         &self.all
     }
 
+    /// Refuses a jump that starts on a special square.
+    #[cold]
+    pub fn leave_room_for(&self, jump: Jump) -> Result<(), BoardError> {
+        match self.on(jump.from).filter(|_| jump.from != jump.to) {
+            Some(effect) => Err(BoardError::TwoEffects {
+                square: jump.from,
+                first: jump.to_string(),
+                second: effect.to_string(),
+            }),
+            None => Ok(()),
+        }
+    }
+
     pub fn with(&self, effect: &Effect) -> impl Iterator<Item = Square> {
         self.all.iter().filter(move |special| special.1 == *effect).map(|special| special.0)
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Serialize, Serializer};
 
 use crate::rules::folded;
-use crate::{BoardError, Die, ValueError, number};
+use crate::{BoardError, Die, Square, ValueError, number};
 
 /// What a rule calls a throw. The more particular kinds come first.
 ///
@@ -24,6 +24,24 @@ pub enum Throw {
     Doubles,
     /// Any throw with this total.
     Total(i32),
+}
+
+/// The part of a board that names a throw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NamedBy {
+    /// The rule with this key.
+    Rule(&'static str),
+    /// A `needs` square.
+    Square(Square),
+}
+
+impl fmt::Display for NamedBy {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            NamedBy::Rule(key) => write!(f, "`{key}`"),
+            NamedBy::Square(square) => write!(f, "square {square}"),
+        }
+    }
 }
 
 /// Throws of one total, with their weight: those with given pips, or else all the others.
@@ -71,12 +89,12 @@ impl Throw {
 /// Every throw of the die, in ascending order of total, split as far as the `named` ones require.
 pub(crate) fn parts<'a>(
     die: &Die,
-    named: impl Iterator<Item = (String, &'a Throw)>,
+    named: impl Iterator<Item = (NamedBy, &'a Throw)>,
 ) -> Result<Vec<Part>, BoardError> {
     let mut apart: Vec<Vec<u32>> = Vec::new();
-    for (rule, throw) in named.filter(|(_, throw)| !matches!(throw, Throw::Total(_))) {
+    for (by, throw) in named.filter(|(_, throw)| !matches!(throw, Throw::Total(_))) {
         let dice = die.dice();
-        let cannot = || BoardError::NoSuchThrow { rule, throw: throw.clone(), die: die.name() };
+        let cannot = || BoardError::NoSuchThrow { by, throw: throw.clone(), die: die.name() };
         match throw {
             Throw::Pips(pips) if ways_to_show(pips, &dice) > 0 => apart.push(pips.clone()),
             Throw::Doubles if dice.len() > 1 => {

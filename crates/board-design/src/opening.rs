@@ -28,8 +28,8 @@ impl Opening {
     ) -> Result<Opening, DesignError> {
         let (mut jumps, mut tidiness) = (placement.scatter(generator)?, placement.tidiness.clone());
         jumps.iter().for_each(|&jump| tidiness.add(jump));
-        for round in 0..PASSES * jumps.len() {
-            if tidiness.blemishes().total() <= slack || round % 64 == 63 && !goes_on()? {
+        for done in 0..PASSES * jumps.len() {
+            if tidiness.blemishes().total() <= slack || done % 64 == 63 && !goes_on()? {
                 break;
             }
             let moved = jumps.remove(0);

@@ -12,6 +12,12 @@ use rand::{Rng, RngExt};
 use crate::tidiness::Tidiness;
 use crate::{Brief, DesignError, MAX_DESIGN_JUMPS, MAX_DESIGN_SIZE};
 
+/// A brief that names no count gets a jump for so many squares, up to so many.
+const SQUARES_FOR_A_JUMP: u32 = 6;
+const MOST_UNASKED: u32 = 200;
+/// About how many squares all the attempts at scattering may go over.
+const SCATTERING: u32 = 20_000;
+
 pub(crate) struct Placement {
     kept: Vec<Jump>,
     /// Squares that no new jump may start or end on.
@@ -40,70 +46,64 @@ fn count(jumps: &[Jump], kind: Kind) -> u32 {
     jumps.iter().filter(|jump| jump.kind() == kind).count() as u32
 }
 
+/// How many jumps are to be added, and how many of those may be ladders.
+fn counts(brief: &Brief, kept: &[Jump]) -> Result<(u32, RangeInclusive<u32>), DesignError> {
+    let more = |kind, wanted: Option<u32>| {
+        let kept = count(kept, kind);
+        let less_kept = |wanted: u32| {
+            wanted.checked_sub(kept).ok_or(DesignError::KeptTooMany { kind, kept, wanted })
+        };
+        wanted.map(less_kept).transpose()
+    };
+    let (ladders, snakes) = (more(Kind::Ladder, brief.ladders)?, more(Kind::Snake, brief.snakes)?);
+    let named = ladders.unwrap_or(0).saturating_add(snakes.unwrap_or(0));
+    let added = match brief.jumps {
+        None if ladders.or(snakes).is_some() => named,
+        None => (brief.board.size().0 / SQUARES_FOR_A_JUMP).min(MOST_UNASKED),
+        Some(jumps) => {
+            let fits =
+                |&added: &u32| added == named || added > named && ladders.and(snakes).is_none();
+            jumps.checked_sub(kept.len() as u32).filter(fits).ok_or(DesignError::Counts {
+                ladders: count(kept, Kind::Ladder) + ladders.unwrap_or(0),
+                snakes: count(kept, Kind::Snake) + snakes.unwrap_or(0),
+                jumps,
+            })?
+        }
+    };
+    Ok(match ladders.or(snakes.map(|snakes| added - snakes)) {
+        Some(ladders) => (added, ladders..=ladders),
+        None => (added, added / 4..=added - added / 4),
+    })
+}
+
+/// The lengths that a new jump may have.
+fn lengths(brief: &Brief) -> RangeInclusive<u32> {
+    let size = brief.board.size().0;
+    let about_a_row = size.isqrt().min(size / 6).max(2);
+    let usual_longest = (size * 3 / 4).max(brief.min_length.unwrap_or(0));
+    let longest = brief.max_length.unwrap_or(usual_longest).min(size);
+    brief.min_length.unwrap_or(about_a_row.min(longest.div_ceil(2))).max(1)..=longest
+}
+
 impl Placement {
     pub fn new(brief: &Brief) -> Result<Placement, DesignError> {
-        let (size, kept) = (brief.board.size().0, brief.board.jumps());
+        let (board, size, kept) = (&brief.board, brief.board.size().0, brief.board.jumps());
         if let Some(&square) = brief.keep_clear.iter().find(|square| square.0 > size) {
             return Err(DesignError::NoSuchSquare(square));
         }
-        let specials = brief.board.specials().iter().map(|special| special.0);
-        let clear: Vec<Square> = specials.chain(brief.keep_clear.iter().copied()).collect();
-        let more = |kind, wanted: Option<u32>| {
-            let kept = count(&kept, kind);
-            wanted
-                .map(|wanted| {
-                    wanted.checked_sub(kept).ok_or(DesignError::KeptTooMany { kind, kept, wanted })
-                })
-                .transpose()
-        };
-        let (ladders, snakes) =
-            (more(Kind::Ladder, brief.ladders)?, more(Kind::Snake, brief.snakes)?);
-        let named = ladders.unwrap_or(0).saturating_add(snakes.unwrap_or(0));
-        let added = match brief.jumps {
-            None if ladders.or(snakes).is_some() => named,
-            None => (size / 6).min(200),
-            Some(jumps) => {
-                let fits =
-                    |&added: &u32| added == named || added > named && ladders.and(snakes).is_none();
-                let [ladders, snakes] = [(Kind::Ladder, ladders), (Kind::Snake, snakes)]
-                    .map(|(kind, more)| count(&kept, kind) + more.unwrap_or(0));
-                jumps.checked_sub(kept.len() as u32).filter(fits).ok_or(DesignError::Counts {
-                    ladders,
-                    snakes,
-                    jumps,
-                })?
-            }
-        };
+        let (added, ladders) = counts(brief, &kept)?;
         if size > MAX_DESIGN_SIZE || added.saturating_add(kept.len() as u32) > MAX_DESIGN_JUMPS {
             return Err(DesignError::TooLarge);
         }
-        let ladders = match ladders.or(snakes.map(|snakes| added - snakes)) {
-            Some(ladders) => ladders..=ladders,
-            None => added / 4..=added - added / 4,
-        };
-        let row = size.isqrt().min(size / 6).max(2);
-        let longest =
-            brief.max_length.unwrap_or((size * 3 / 4).max(brief.min_length.unwrap_or(0))).min(size);
-        let shortest = brief.min_length.unwrap_or(row.min(longest.div_ceil(2))).max(1);
-        let squares = brief.board.start().0 + 1..size;
+        let specials = board.specials().iter().map(|special| special.0);
+        let clear: Vec<Square> = specials.chain(brief.keep_clear.iter().copied()).collect();
+        let squares = board.start().0 + 1..size;
         let open: Vec<Square> =
             squares.clone().map(Square).filter(|square| !clear.contains(square)).collect();
-        let layout = Layout::new(brief.board.size(), brief.columns);
-        Ok(Placement {
-            tidiness: Tidiness::new(
-                layout,
-                &brief.board.snakes_and_ladders(),
-                added,
-                &brief.keep_clear,
-                &open,
-            ),
-            kept,
-            clear,
-            squares,
-            lengths: shortest..=longest,
-            added,
-            ladders,
-        })
+        let layout = Layout::new(board.size(), brief.columns);
+        let tidiness =
+            Tidiness::new(layout, &board.snakes_and_ladders(), added, &brief.keep_clear, &open);
+        Ok(Placement { kept, clear, squares, lengths: lengths(brief), added, ladders, tidiness })
     }
 
     /// The board with the kept jumps and `added`; none if they make a repeat go round for ever.
@@ -156,7 +156,7 @@ impl Placement {
         let attempts = if 2 * self.added > self.squares.len() as u32 {
             0
         } else {
-            2 + 20_000 / self.squares.end
+            2 + SCATTERING / self.squares.end
         };
         let (shortest, longest) = self.lengths.clone().into_inner();
         (0..attempts).find_map(|_| attempt(generator)).ok_or(DesignError::NoRoom {

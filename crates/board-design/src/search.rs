@@ -33,6 +33,10 @@ const SINGLE_STEPS: usize = 30;
 /// tidiest boards get.
 const SCORES_A_SECOND: f64 = 3.5e8;
 const STRICT_SHARE: f64 = 0.5;
+/// How many times as long a step takes if its board is then solved afresh.
+const FRESH_SCORE: f64 = 8.0;
+/// The blemishes for each jump that are allowed once as much time again has passed.
+const LATE_BLEMISHES: f64 = 4.0;
 
 /// A board that was found, with its exact figures.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -161,23 +165,25 @@ impl Search<'_> {
     /// clock, so that a seed gives one result.
     fn slack(&self, walk: u64) -> u32 {
         let Some(tidiest) = &self.tidiest else { return u32::MAX };
-        let board = &self.brief.board;
-        let size = f64::from(board.size().0);
-        let fresh = if board.shortcuts().landing_is_all && self.brief.players.is_none() {
-            1.0
-        } else {
-            8.0
-        };
-        let scores = self.steps() as f64
-            * size
-            * size.min(SOURCES as f64)
-            * fresh
-            * (1.0 + board.faces().len() as f64 / 6.0);
-        let strict =
-            (STRICT_SHARE * self.brief.time.as_secs_f64() * SCORES_A_SECOND / scores).max(1.0);
+        let strict = self.strict_walks();
         let late = (walk as f64 + 1.0 - strict).max(0.0) / strict;
-        tidiest.tidiness.blemishes().total()
-            + (late * late * 4.0 * f64::from(self.placement.added)).ceil() as u32
+        let allowance = late * late * LATE_BLEMISHES * f64::from(self.placement.added);
+        tidiest.tidiness.blemishes().total() + allowance.ceil() as u32
+    }
+
+    /// About how many walks fit the share of the time that only the tidiest boards get.
+    fn strict_walks(&self) -> f64 {
+        let board = &self.brief.board;
+        let (size, faces) = (f64::from(board.size().0), board.faces().len() as f64);
+        let fresh = if self.scores_are_estimates() { FRESH_SCORE } else { 1.0 };
+        let scores =
+            self.steps() as f64 * size * size.min(SOURCES as f64) * fresh * (1.0 + faces / 6.0);
+        (STRICT_SHARE * self.brief.time.as_secs_f64() * SCORES_A_SECOND / scores).max(1.0)
+    }
+
+    /// Whether each step's board must be solved afresh.
+    fn scores_are_estimates(&self) -> bool {
+        !self.brief.board.shortcuts().landing_is_all || self.brief.players.is_some()
     }
 
     /// The best of a few openings if they are cheap, as they are when tidiness is no concern.
@@ -207,7 +213,7 @@ impl Search<'_> {
         let ((score, mut pace), mut opening) = self.opening(walk, &mut generator)?;
         self.consider(walk, score, &opening.jumps, find)?;
 
-        let is_estimate = !brief.board.shortcuts().landing_is_all || brief.players.is_some();
+        let is_estimate = self.scores_are_estimates();
         let may_pair = !is_estimate && brief.stddev.is_none() && opening.jumps.len() > 1;
         // No move can be scored on a board whose games may never end.
         for step in 0..if score == Score::WORST { 0 } else { self.steps() } {

@@ -43,6 +43,12 @@ impl Target {
     }
 
     /// How far `value` is above the target, or the middle of a range.
+    ///
+    /// ```
+    /// let target: board_design::Target = "25..30".parse()?;
+    /// assert_eq!(target.miss(&26.0.into()), -1.5);
+    /// # Ok::<(), board_design::DesignError>(())
+    /// ```
     pub fn miss(&self, value: &Quantity) -> f64 {
         let gap = |fraction: &BigRational| {
             let above =

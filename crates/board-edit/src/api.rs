@@ -1,5 +1,6 @@
 //! What the page can ask. It sends its board each time, so the server keeps no edits.
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::io;
 use std::time::Duration;
@@ -15,15 +16,16 @@ use serde_json::{Value, json};
 use crate::Options;
 use crate::document::{Document, Saved, fingerprint};
 use crate::edit::{Edit, picture, view, within_limit};
-use crate::figures::{PARTS, Part, Table};
+use crate::figures::{Part, Table, Topic};
 use crate::jobs::Jobs;
 
 /// Figures that take longer than this do not hold up the picture.
 const QUICK: Duration = Duration::from_millis(8);
 const UNTIL_CANCELLED: Duration = Duration::MAX;
 
-/// The most squares on which figures are tried before the picture is sent.
+/// The most squares, and the longest streak, with which figures are tried before the picture is sent.
 const QUICK_BOARD: u32 = 400;
+const QUICK_STREAK: u32 = 3;
 
 const EMPTY: &str = r#"{"size": 100}"#;
 
@@ -59,7 +61,7 @@ enum Request {
         edit: Edit,
     },
     Figures {
-        part: String,
+        part: Topic,
     },
     /// The mean with the free end of a jump on each square.
     Shade {
@@ -133,41 +135,56 @@ impl Session {
         let board = within_limit(board.parse()?)?;
         match request {
             Request::View { edit } => self.view(&edit.applied_to(&board)?, table),
-            Request::Figures { part } => self.jobs.run(UNTIL_CANCELLED, |watch| {
-                let game = Game::new(&board)?;
-                Ok(json!({"part": figures(&part, &game, table, watch), "picture": (part == PARTS[0]).then(|| with_traps(&game)).flatten()}))
-            }),
+            Request::Figures { part } => self.slow_part(&board, part, table),
             Request::Shade { from, to, instead } => {
                 let anchor = from.map(Square).map(Anchor::From).or(to.map(Square).map(Anchor::To));
-                let board = instead.map_or(Edit::Nothing, |square| Edit::Clear { square }).applied_to(&board)?;
-                shade(&board, anchor.ok_or("a jump needs one fixed end")?)
+                let lifted = instead.map_or(Edit::Nothing, |square| Edit::Clear { square });
+                shade(&lifted.applied_to(&board)?, anchor.ok_or("a jump needs one fixed end")?)
             }
-            Request::Fit { rounds, added } => self.jobs.run(UNTIL_CANCELLED, |watch| fit(board, table, &rounds, added, watch)),
+            Request::Fit { rounds, added } => {
+                self.jobs.run(UNTIL_CANCELLED, |watch| fit(board, table, &rounds, added, watch))
+            }
             Request::Save { seen, agreed } => self.save(&board, &seen, agreed.as_deref()),
-            Request::Svg { paper } => Ok(json!({"text": Picture::new(&board).paper(paper.parse::<Paper>()?).to_svg()})),
-            Request::Report => {
-                let mut audience = Audience::default();
-                (audience.players, audience.seconds_per_roll) = (table.players, table.seconds);
-                Ok(json!({"text": self.jobs.run(UNTIL_CANCELLED, |watch| report_for(&board, audience, watch))?}))
+            Request::Svg { paper } => {
+                let picture = Picture::new(&board).paper(paper.parse::<Paper>()?);
+                Ok(json!({"text": picture.to_svg()}))
             }
+            Request::Report => self.report(&board, table),
         }
     }
 
     fn view(&self, board: &Board, table: Table) -> Answer {
         self.jobs.cancel();
         let is_small = board.size().0 <= QUICK_BOARD
-            && board.rules().streak.is_none_or(|streak| streak.limit <= 3);
+            && board.rules().streak.is_none_or(|streak| streak.limit <= QUICK_STREAK);
         let game = is_small.then(|| Game::new(board).ok()).flatten();
-        let mut view =
-            view(board, &game.iter().flat_map(|game| game.graph().traps()).collect::<Vec<_>>());
-        let is_quick = |part: &&str| *part != "table" || board.shortcuts().players_are_apart;
-        view["parts"] = self.jobs.run(QUICK, |watch| {
-            let part = |name: &str| {
-                Some((name.to_owned(), json!(figures(name, game.as_ref()?, table, watch)?)))
-            };
-            PARTS.into_iter().filter(is_quick).filter_map(part).collect()
-        });
+        let traps = game.as_ref().map(|game| game.graph().traps()).unwrap_or_default();
+        let mut view = view(board, &traps);
+        view["parts"] = json!(game.map(|game| self.quick_parts(&game, table)).unwrap_or_default());
         Ok(view)
+    }
+
+    fn quick_parts(&self, game: &Game, table: Table) -> BTreeMap<Topic, Part> {
+        let of_table = game.board().shortcuts().players_are_apart.then_some(Topic::Table);
+        let topics = [Topic::Alone, Topic::Jumps].into_iter().chain(of_table);
+        self.jobs.run(QUICK, |watch| {
+            topics.filter_map(|topic| Some((topic, figures(topic, game, table, watch)?))).collect()
+        })
+    }
+
+    fn slow_part(&self, board: &Board, topic: Topic, table: Table) -> Answer {
+        self.jobs.run(UNTIL_CANCELLED, |watch| {
+            let game = Game::new(board)?;
+            let picture = (topic == Topic::Alone).then(|| with_traps(&game)).flatten();
+            Ok(json!({"part": figures(topic, &game, table, watch), "picture": picture}))
+        })
+    }
+
+    fn report(&self, board: &Board, table: Table) -> Answer {
+        let mut audience = Audience::default();
+        (audience.players, audience.seconds_per_roll) = (table.players, table.seconds);
+        let page = self.jobs.run(UNTIL_CANCELLED, |watch| report_for(board, audience, watch))?;
+        Ok(json!({"text": page}))
     }
 
     fn save(&self, board: &Board, seen: &str, agreed: Option<&str>) -> Answer {
@@ -213,8 +230,8 @@ fn fault(fault: &board_core::Fault) -> Value {
 }
 
 /// None if the work was cancelled.
-fn figures(name: &str, game: &Game, table: Table, watch: Watch) -> Option<Part> {
-    Part::of(name, game, table, watch).map_or_else(
+fn figures(topic: Topic, game: &Game, table: Table, watch: Watch) -> Option<Part> {
+    Part::of(topic, game, table, watch).map_or_else(
         |error: AnalysisError| (!error.is_cancelled()).then(|| Part::failed(&error)),
         Some,
     )

@@ -53,17 +53,28 @@ impl Part {
         Part { notes: vec![format!("No figures: {error}.")], ..Part::default() }
     }
 
-    pub fn of(name: &str, game: &Game, table: Table, watch: Watch) -> Result<Part, AnalysisError> {
-        match name {
-            "table" => at_the_table(game, table, watch),
-            "jumps" => jumps(game, watch),
-            _ => alone(game, watch),
+    pub fn of(
+        topic: Topic,
+        game: &Game,
+        table: Table,
+        watch: Watch,
+    ) -> Result<Part, AnalysisError> {
+        match topic {
+            Topic::Alone => alone(game, watch),
+            Topic::Jumps => jumps(game, watch),
+            Topic::Table => at_the_table(game, table, watch),
         }
     }
 }
 
-/// The parts, the quickest first.
-pub(crate) const PARTS: [&str; 3] = ["alone", "jumps", "table"];
+/// What a part is about, the quickest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Topic {
+    Alone,
+    Jumps,
+    Table,
+}
 
 fn alone(game: &Game, watch: Watch) -> Result<Part, AnalysisError> {
     let (mut part, route) = (Part::default(), quickest::quickest(game.board(), watch)?);

@@ -6,11 +6,9 @@ use maud::{Markup, PreEscaped, html};
 use crate::findings::Findings;
 use crate::prose::note;
 
-pub(crate) fn section(
-    Findings { board, analysis, route, .. }: &Findings,
-    can_play: bool,
-) -> Markup {
+pub(crate) fn section(Findings { board, analysis, .. }: &Findings, can_play: bool) -> Markup {
     let (squares, is_drawn) = (&analysis.tables.squares, board.size().0 <= MAX_DRAWN);
+    let route = &analysis.route;
     let picture = Picture::new(board)
         .untitled()
         .route_of_faces(route.iter().copied())

@@ -81,9 +81,8 @@ impl<'a> Chart<'a> {
 
     fn axes(&self, unit: &str) -> Markup {
         let length_step =
-            round_step((self.last - self.first) as f64 / 5.0).max(1.0).round() as usize;
-        let (chance_step, width) =
-            (round_step(self.tallest / 4.0), self.bins[0].1 - self.first + 1);
+            tick_step((self.last - self.first) as f64 / 5.0).max(1.0).round() as usize;
+        let (chance_step, width) = (tick_step(self.tallest / 4.0), self.bins[0].1 - self.first + 1);
         html! {
             @for chance in (0..).map(|n| f64::from(n) * chance_step).take_while(|&chance| chance <= self.tallest) {
                 line.grid x2="100%" y1=(self.y(chance)) y2=(self.y(chance)) {}
@@ -105,7 +104,7 @@ fn tenth(value: f64) -> f64 {
 }
 
 /// The least of 1, 2 and 5 times a power of ten that is at least `least`.
-fn round_step(least: f64) -> f64 {
+fn tick_step(least: f64) -> f64 {
     let powers = std::iter::successors(Some(1e-9), |power| Some(power * 10.0));
     let steps = powers.flat_map(|power| [power, 2.0 * power, 5.0 * power]);
     steps.take(100).find(|&step| step >= least).unwrap_or(least)

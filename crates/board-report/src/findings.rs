@@ -4,8 +4,7 @@ use board_analysis::{
     Analysis, AnalysisError, Game, Odds, Questions, Reason, Simulation, Statistics, explain_traps,
     mean_if_won,
 };
-use board_core::{Board, Face, Jump, Watch};
-use quickest::quickest;
+use board_core::{Board, Jump, Watch};
 
 use crate::Audience;
 
@@ -13,6 +12,8 @@ use crate::Audience;
 const SIMULATED_ROLLS: f64 = 1e8;
 const SIMULATED_GAMES: u64 = 10_000;
 
+/// Fewer games than this would show only noise.
+const FEWEST_GAMES: u64 = 1_000;
 /// The most moves, over all the boards, that are solved afresh to weigh the jumps of a trap.
 const FRESH_MOVES: usize = 5_000_000;
 
@@ -21,7 +22,6 @@ pub(crate) struct Findings<'a> {
     pub audience: Audience,
     pub game: Game,
     pub analysis: Analysis,
-    pub route: Vec<Face>,
     /// For 1 to 6 players and the audience's table; empty if the games are too long to follow.
     pub odds: Vec<Odds>,
     /// None if games may never end or are too long to play.
@@ -58,21 +58,8 @@ impl<'a> Findings<'a> {
     ) -> Result<Self, AnalysisError> {
         let game = Game::new(board)?;
         let analysis = Analysis::of(&game, Questions::default(), watch)?;
-        let turns = &analysis.turns.distribution;
-        let followed = matches!(turns.reason, None | Some(Reason::TooFewEnd));
-        let players: Vec<usize> = (1..=6)
-            .chain(Some(audience.players).filter(|players| !(1..=6).contains(players)))
-            .collect();
-        let odds = match followed
-            .then(|| Odds::or_simulated(&game, &players, Odds::QUICK_TABLE, audience.seed, watch))
-        {
-            None | Some(Err(AnalysisError::TooLongToFollow)) => Vec::new(),
-            Some(odds) => odds?,
-        };
-        let games = ((SIMULATED_ROLLS / analysis.rolls.mean.to_f64()) as u64).min(SIMULATED_GAMES);
-        let longest = analysis.rolls.distribution.chances.len() as u32;
-        let simulation = (games >= 1_000)
-            .then(|| Simulation::new(games, audience.seed).histogram(longest).run(board, watch));
+        let odds = odds_at_each_table(&game, &analysis, audience, watch)?;
+        let simulation = illustration(&analysis, audience).map(|games| games.run(board, watch));
         let mean_if_won = if analysis.traps.is_empty() {
             None
         } else {
@@ -80,7 +67,7 @@ impl<'a> Findings<'a> {
         };
         Ok(Findings {
             jumps: weigh(&game, &analysis, mean_if_won, watch)?,
-            route: quickest(board, watch)?.faces,
+
             traps: explain_traps(&game),
             simulation: simulation.transpose()?,
             board,
@@ -96,6 +83,30 @@ impl<'a> Findings<'a> {
     pub fn table(&self) -> Option<&Odds> {
         self.odds.iter().find(|odds| odds.win.len() == self.audience.players)
     }
+}
+
+fn odds_at_each_table(
+    game: &Game,
+    analysis: &Analysis,
+    audience: Audience,
+    watch: Watch,
+) -> Result<Vec<Odds>, AnalysisError> {
+    if !matches!(analysis.turns.distribution.reason, None | Some(Reason::TooFewEnd)) {
+        return Ok(Vec::new());
+    }
+    let mut players: Vec<usize> = (1..=6).collect();
+    players.extend(Some(audience.players).filter(|own| !players.contains(own)));
+    match Odds::or_simulated(game, &players, Odds::QUICK_TABLE, audience.seed, watch) {
+        Err(AnalysisError::TooLongToFollow) => Ok(Vec::new()),
+        odds => odds,
+    }
+}
+
+/// The games to lay over the computed distribution, if enough can be played.
+fn illustration(analysis: &Analysis, audience: Audience) -> Option<Simulation> {
+    let games = ((SIMULATED_ROLLS / analysis.rolls.mean.to_f64()) as u64).min(SIMULATED_GAMES);
+    let longest = analysis.rolls.distribution.chances.len() as u32;
+    (games >= FEWEST_GAMES).then(|| Simulation::new(games, audience.seed).histogram(longest))
 }
 
 /// None if floats cannot give it.

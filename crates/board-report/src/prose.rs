@@ -20,7 +20,7 @@ fn uncertain(chance: f64) -> String {
 }
 
 pub(crate) fn answers(findings: &Findings) -> Markup {
-    let Findings { route, board, .. } = findings;
+    let (board, route) = (findings.board, &findings.analysis.route);
     html! {
         ul.answers {
             @if let Some(odds) = findings.table().filter(|odds| odds.win.len() > 1) { (at_the_table(findings, odds)) }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use board_analysis::AnalysisError;
 use board_core::{Board, Progress, Watch};
 use serde::Serialize;
+use snl_base::threads;
 
 use crate::failure::Failure;
 use crate::flags::{AnswerArgs, BoardArgs};
@@ -87,51 +88,59 @@ impl AnswerArgs {
         mut describe: impl FnMut(&Board, &T, &mut Output) -> io::Result<()>,
     ) -> Result<(), Failure> {
         let (bar, total, mut bad) = (Bar::new(), input.count(), BadBoards::new(self.keep_going));
-        let (mut boards, mut done) = (input.each(), 0);
-        loop {
-            let batch = next_batch(&mut boards, done);
+        let answer_one = |name: String, board: Board, done: u64| {
             let of_all = Progress { stage: "boards", done, total };
             let show = |progress| bar.show(if total > 1 { of_all } else { progress });
-            let answer_one = |board: Result<(String, Board), Failure>| {
-                let (name, board) = board?;
-                let answer = answer(&board, Watch::new(&show))
-                    .map_err(|error| Failure::about(&name, error))?;
-                Ok((board, answer))
-            };
-            let answers = snl_base::threads::map(batch.len() > 1, batch, answer_one);
-            if answers.is_empty() {
-                drop(bar);
-                return bad.finish(output);
+            let answer =
+                answer(&board, Watch::new(&show)).map_err(|error| Failure::about(&name, error))?;
+            Ok((board, answer))
+        };
+        for (answered, done) in on_every_core(input.each(), answer_one).zip(0u64..) {
+            if done > 0 && matches!(answered, Err(Failure::Interrupted)) {
+                return output.finish().and(Err(Failure::Interrupted));
             }
-            for answered in answers {
-                if done > 0 && matches!(answered, Err(Failure::Interrupted)) {
-                    return output.finish().and(Err(Failure::Interrupted));
+            bar.suspend(|| {
+                if total > 1 && !self.json {
+                    writeln!(output, "{}Board {}", if done > 0 { "\n" } else { "" }, done + 1)?;
                 }
-                bar.suspend(|| {
-                    if total > 1 && !self.json {
-                        writeln!(output, "{}Board {}", if done > 0 { "\n" } else { "" }, done + 1)?;
+                match answered {
+                    Ok((board, answer)) if self.json => {
+                        output.json(&Named { name: board.name(), answer })?
                     }
-                    match answered {
-                        Ok((board, answer)) if self.json => {
-                            output.json(&Named { name: board.name(), answer })?
-                        }
-                        Ok((board, answer)) => {
-                            text::heading(&mut output, &board)?;
-                            describe(&board, &answer, &mut output)?
-                        }
-                        Err(failure) => bad.pass(failure, &mut output, self.json)?,
+                    Ok((board, answer)) => {
+                        text::heading(&mut output, &board)?;
+                        describe(&board, &answer, &mut output)?
                     }
-                    Ok::<(), Failure>(())
-                })?;
-                done += 1;
-            }
+                    Err(failure) => bad.pass(failure, &mut output, self.json)?,
+                }
+                Ok::<(), Failure>(())
+            })?;
         }
+        drop(bar);
+        bad.finish(output)
     }
+}
+
+/// Each board's answer, in order. `answer` is also told how many came before its batch.
+pub fn on_every_core<T: Send, A: Send>(
+    mut boards: impl Iterator<Item = Result<(T, Board), Failure>>,
+    answer: impl Fn(T, Board, u64) -> Result<A, Failure> + Sync,
+) -> impl Iterator<Item = Result<A, Failure>> {
+    let mut done = 0;
+    let answer_batch = move || {
+        let batch = next_batch(&mut boards, done);
+        let answers = threads::map(batch.len() > 1, batch, |board| {
+            board.and_then(|(label, board)| answer(label, board, done))
+        });
+        done += answers.len() as u64;
+        (!answers.is_empty()).then_some(answers)
+    };
+    std::iter::from_fn(answer_batch).flatten()
 }
 
 /// The boards to answer together. Batches grow with the boards `done`, so that the first answers come
 /// soon, and end at a bad board, so that no work is spent past it.
-pub fn next_batch<T>(
+fn next_batch<T>(
     boards: &mut impl Iterator<Item = Result<(T, Board), Failure>>,
     done: u64,
 ) -> Vec<Result<(T, Board), Failure>> {

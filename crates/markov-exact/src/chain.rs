@@ -14,6 +14,9 @@ use crate::{ChainBuilder, ChainError, RowSums, SolveError};
 /// The most that a state's weights add up to in machine words, which leaves lifting room in one.
 pub(crate) const MAX_TOTAL_WEIGHT: u64 = 1 << 60;
 
+/// A float up to this can take one more such weight as a factor.
+const NEAR_OVERFLOW: f64 = 1e280;
+
 /// A finite Markov chain whose states are numbered from 0.
 ///
 /// A state is absorbing if it has no transition, or none but to itself. Clones share their
@@ -180,7 +183,7 @@ impl Chain {
                 let leaving = targets.iter().zip(weights).filter(|&(&to, _)| to != state);
                 product *= leaving.map(|(_, weight)| weight).sum::<u64>().max(1) as f64;
                 heaviest = weights.iter().sum::<u64>().max(heaviest);
-                if product > 1e280 {
+                if product > NEAR_OVERFLOW {
                     (bits, product) = (bits + product.log2(), 1.0);
                 }
             }

@@ -1,6 +1,9 @@
 //! The questions that the exact and the float solver both answer.
 
-use crate::{Quantity, Reward, SolveError};
+use snl_base::Watch;
+
+use crate::classes::Origin;
+use crate::{Chain, FloatSolver, Quantity, Reward, SolveError, Solver, ratio};
 
 /// The numbers in which a question is answered.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,6 +23,27 @@ impl Arithmetic {
     /// [`Exact`](Self::Exact), by the name of its method.
     #[expect(non_upper_case_globals, reason = "it is used as a variant is")]
     pub const Lifting: Arithmetic = Arithmetic::Exact;
+
+    /// A whole number, such as the chance of something certain, as a quantity of this kind.
+    pub fn whole(self, number: u8) -> Quantity {
+        match self {
+            Arithmetic::Float => Quantity::Float(number.into()),
+            _ => Quantity::Exact(ratio(number.into(), 1)),
+        }
+    }
+
+    /// A new solver of this kind. `Auto` is for the caller to settle, and otherwise gives fractions.
+    pub(crate) fn solver<'a>(
+        self,
+        chain: &Chain,
+        origin: Origin,
+        watch: Watch<'a>,
+    ) -> Result<Box<dyn Solve + 'a>, SolveError> {
+        Ok(match self {
+            Arithmetic::Float => Box::new(FloatSolver::within(chain, origin, watch)?),
+            _ => Box::new(Solver::within(chain, origin, self, watch)?),
+        })
+    }
 }
 
 /// A solver of either kind. Each answer is for the states in `from`, in order.

@@ -12,7 +12,7 @@ use crate::classes::{Classes, Origin};
 use crate::lazy::Lazy;
 use crate::lifting::Lifting;
 use crate::rational::Rational;
-use crate::{Chain, Numerators, Quantity, Reward, Solve, SolveError};
+use crate::{Arithmetic, Chain, Numerators, Quantity, Reward, Solve, SolveError};
 
 /// Answers questions about one chain as exact fractions, sharing one factorisation among them.
 ///
@@ -54,22 +54,25 @@ type Fractions = Result<Vec<BigRational>, SolveError>;
 impl<'a> Solver<'a> {
     /// Factors the chain modulo primes, for p-adic lifting.
     pub fn new(chain: &Chain, watch: Watch<'a>) -> Result<Self, SolveError> {
-        Self::within(chain, Origin::Unknown, true, watch)
+        Self::within(chain, Origin::Unknown, Arithmetic::Exact, watch)
     }
 
     /// Eliminates over fractions: the slow, plain reference for [`new`](Self::new).
     pub fn rational(chain: &Chain, watch: Watch<'a>) -> Result<Self, SolveError> {
-        Self::within(chain, Origin::Unknown, false, watch)
+        Self::within(chain, Origin::Unknown, Arithmetic::Rational, watch)
     }
 
     pub(crate) fn within(
         chain: &Chain,
         origin: Origin,
-        lifts: bool,
+        arithmetic: Arithmetic,
         watch: Watch<'a>,
     ) -> Result<Self, SolveError> {
         let classes = Classes::of(chain, origin);
-        let lifting = if lifts { Lifting::new(chain, &classes, watch)? } else { None };
+        let lifting = match arithmetic {
+            Arithmetic::Rational => None,
+            _ => Lifting::new(chain, &classes, watch)?,
+        };
         let system = System { chain: chain.clone(), classes, lifting, rational: Lazy::default() };
         Ok(Solver { system: Arc::new(system), watch })
     }

@@ -4,6 +4,9 @@ use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use crate::Span;
 
+/// A record is cut off after so many cells, which no table that is read has.
+const MOST_CELLS: usize = 100_000;
+
 /// A cell's trimmed content, and where it stands.
 pub type Cell = (String, Span);
 
@@ -45,7 +48,7 @@ impl Cells {
             };
             let span = Span::new(cell_start..at - usize::from(read > 0));
             cells.push((String::from_utf8_lossy(&cell).trim().to_owned(), span));
-            if record_end || cells.len() > 100_000 {
+            if record_end || cells.len() > MOST_CELLS {
                 return (cells, at);
             }
             cell.clear();

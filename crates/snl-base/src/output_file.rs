@@ -1,5 +1,5 @@
-//! A file that the user named for output. It is written whole or not at all, and keeps what a shell's `>` keeps:
-//! links, owner, permissions, and a refusal to touch what is read-only.
+//! A file that the user named for output. It is written whole or not at all, and keeps what a shell's
+//! `>` keeps: links, owner, permissions, and a refusal to touch what is read-only.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek};

@@ -157,9 +157,9 @@ impl Distribution {
             return Vec::new();
         };
         let least = (last + 1 - first).div_ceil(bins.max(1));
-        let round = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10usize.pow(power)));
+        let widths = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10usize.pow(power)));
         let fits = |width: &usize| (last - 1) / width - (first - 1) / width < bins.max(2);
-        let width = round.skip_while(|&width| width < least).find(fits).unwrap_or(least);
+        let width = widths.skip_while(|&width| width < least).find(fits).unwrap_or(least);
         let starts = ((first - 1) / width * width + 1..=last).step_by(width);
         let ranges = starts.map(|start| (start, listed.min(start + width - 1)));
         ranges.map(|(start, end)| (start, end, self.chances[start..=end].iter().sum())).collect()

@@ -2,9 +2,10 @@
 
 use super::fault::{Cause, Faults, ReadError, Span};
 use super::{ReadOptions, vocabulary};
+use crate::face::named_throws;
 use crate::limits::MAX_SIZE;
 use crate::{
-    Board, BoardError, Die, Effect, EnterOn, Jump, Key, Kind, Settings, SpecialSquares, Square,
+    Board, BoardError, Die, Effect, Jump, Key, Kind, NamedBy, Settings, SpecialSquares, Square,
 };
 
 /// A jump, what the file calls it, and where it stands.
@@ -191,24 +192,15 @@ pub(super) fn bare(
         settings,
         kept.chain(options.squares.iter().flat_map(SpecialSquares::each)).collect(),
     )?;
-    let entrances = match &board.rules().enter_on {
-        Some(EnterOn::ByThrow(entrances)) => &entrances[..],
-        _ => &[],
-    };
-    let needed = board
-        .play
-        .specials
-        .needs()
-        .flat_map(|(on, all)| all.iter().map(move |t| (format!("square {on}"), t)));
-    let named = needed.chain(entrances.iter().map(|(throw, _)| ("`enter_on`".into(), throw)));
-    let lacking =
-        named.filter(|_| !options.die_will_vary).find(|(_, throw)| board.die().lacks(throw));
-    match lacking.map(|(rule, throw)| (rule, throw.clone())) {
-        Some((rule, throw)) => {
-            Err(BoardError::NoSuchThrow { rule, throw, die: board.die().name() })
-        }
-        None => Ok(board),
+    // `check_faces` sees to these two, as a saved file may name faces that its die lacks.
+    let is_checked = |by| !options.die_will_vary && !matches!(by, NamedBy::Rule("again" | "enter"));
+    let mut named = named_throws(board.rules(), &board.play.specials);
+    if let Some((by, throw)) = named.find(|&(by, throw)| is_checked(by) && board.die().lacks(throw))
+    {
+        return Err(BoardError::NoSuchThrow { by, throw: throw.clone(), die: board.die().name() });
     }
+    drop(named);
+    Ok(board)
 }
 
 /// Lays a file's jumps on a board, with the caller's edits. The file also has `special` squares.

@@ -43,7 +43,11 @@ impl Layout {
 
         let mixed = lists.iter().filter(|list| list.ups && list.downs).count();
         let has_both = lists.iter().any(|list| list.ups) && lists.iter().any(|list| list.downs);
-        if if is_whole_file { lists.len() as u64 == boards } else { 4 * mixed > lists.len() } {
+        let has_one_list_each = match is_whole_file {
+            true => lists.len() as u64 == boards,
+            false => mixed > lists.len() / 4,
+        };
+        if has_one_list_each {
             let highest = lists.iter().map(|list| list.highest).max().unwrap_or(0);
             Layout::Mixed(Square(highest.try_into().unwrap_or(u32::MAX)))
         } else if has_both && alternate(&lists, Kind::Snake) {

@@ -86,8 +86,9 @@ impl<'a> Lines<'a> {
         Ok(length)
     }
 
-    /// The line at `start`, and where the next begins, if it is exactly `N` (one or two) numbers of up to three digits, one space apart.
-    /// That is nearly every line, and it is read from one word without a loop over its bytes.
+    /// The line at `start`, and where the next begins, if it is exactly `N` (one or two) numbers of
+    /// up to three digits, one space apart. That is nearly every line, and it is read from one word
+    /// without a loop over its bytes.
     #[inline(always)]
     pub fn plain_line<const N: usize>(&self, start: usize) -> Option<([u32; N], Span, usize)> {
         const EACH_BYTE: u64 = 0x0101_0101_0101_0101;

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
-use board_core::{Seed, Square, counted};
+use board_core::{Board, Seed, Square, counted};
 use board_design::{Brief, Design, Quantity, Target, design};
 
 use crate::failure::Failure;
@@ -77,28 +77,8 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
-        // With a size, or nothing piped in, there is no board to wait for.
-        let from_nothing = self.board.board.is_none()
-            && (self.board.flags.settings.settings()?.size.is_some() || io::stdin().is_terminal());
-        let (input, mut output) = match from_nothing {
-            true => (
-                Input::empty_board(&self.board.flags)?,
-                Output::new(self.board.to.output.as_deref())?,
-            ),
-            false => self.board.open()?,
-        };
-        let (_, board) = input.only()?;
-        let players = self.rounds.as_ref().map(|_| self.players.unwrap_or(2));
-        let mut brief =
-            Brief::new(board, self.mean.or(self.rounds).expect("one of them is required"));
-        (brief.players, brief.keep_clear, brief.loose, brief.columns) =
-            (players, self.keep_clear, self.loose, self.columns);
-        (brief.stddev, brief.ladders, brief.snakes, brief.jumps) =
-            (self.stddev, self.ladders, self.snakes, self.jumps);
-        (brief.min_length, brief.max_length, brief.time) =
-            (self.min_length, self.max_length, self.time);
-        brief.seed = self.seed.map_or_else(Seed::random, Seed);
-
+        let (input, mut output) = self.open()?;
+        let mut brief = self.brief(input.only()?.1);
         let (mut boards, mut missed) = (Vec::new(), None);
         for _ in 0..self.count {
             let found = another(&mut brief, &boards)?;
@@ -122,10 +102,35 @@ impl Args {
             Err(Failure::Refused(format!("the target was missed; the closest board has {figures}")))
         })
     }
+
+    fn open(&self) -> Result<(Input, Output), Failure> {
+        let BoardArgs { board, to, flags } = &self.board;
+        // With a size, or nothing piped in, there is no board to wait for.
+        match board.is_none()
+            && (flags.settings.settings()?.size.is_some() || io::stdin().is_terminal())
+        {
+            true => Ok((Input::empty_board(flags)?, Output::new(to.output.as_deref())?)),
+            false => self.board.open(),
+        }
+    }
+
+    fn brief(&self, board: Board) -> Brief {
+        let length = self.mean.clone().or(self.rounds.clone()).expect("one of them is required");
+        let mut brief = Brief::new(board, length);
+        brief.players = self.rounds.as_ref().map(|_| self.players.unwrap_or(2));
+        brief.stddev = self.stddev.clone();
+        (brief.ladders, brief.snakes, brief.jumps) = (self.ladders, self.snakes, self.jumps);
+        (brief.min_length, brief.max_length) = (self.min_length, self.max_length);
+        (brief.loose, brief.columns) = (self.loose, self.columns);
+        brief.keep_clear = self.keep_clear.clone();
+        brief.seed = self.seed.map_or_else(Seed::random, Seed);
+        brief.time = self.time;
+        brief
+    }
 }
 
 /// A board that is none of the `earlier` ones, if one of the next few seeds gives it.
-fn another(brief: &mut Brief, earlier: &[board_core::Board]) -> Result<Design, Failure> {
+fn another(brief: &mut Brief, earlier: &[Board]) -> Result<Design, Failure> {
     const SEEDS: usize = 20;
     for _ in 0..SEEDS {
         let found = Bar::new()

@@ -1,6 +1,6 @@
 //! `snl export`
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use board_analysis::{AnalysisError, Model, Textbook, tables};
 use board_core::{Board, Watch};
@@ -8,6 +8,7 @@ use board_draw::{MAX_DRAWN, Paper, Picture};
 
 use crate::failure::Failure;
 use crate::flags::{BoardArgs, players};
+use crate::output::Output;
 use crate::progress_bar::Bar;
 
 #[derive(clap::Args)]
@@ -58,63 +59,63 @@ enum Kind {
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
         let kind = self.kind().map_err(Failure::Usage)?;
-        if (self.route || self.heat || self.paper.is_some() || self.columns.is_some())
-            && kind != Kind::Svg
-        {
-            return Err(Failure::Usage(
-                "--route, --heat, --paper and --columns are for --to svg".into(),
-            ));
-        }
-        if self.players.is_some() && !matches!(kind, Kind::Prism | Kind::Drn) {
-            return Err(Failure::Usage("--players is for --to prism and --to drn".into()));
-        }
-        if self.latex && !matches!(kind, Kind::Matrix | Kind::Fundamental | Kind::Equations) {
-            return Err(Failure::Usage(
-                "--latex is for --to matrix, fundamental and equations".into(),
-            ));
-        }
+        self.check_flags(kind).map_err(|cause| Failure::Usage(cause.into()))?;
         let (input, mut output) = self.board.open()?;
         let (name, board) = input.only()?;
         let about = |error| Failure::about(&name, error);
         match kind {
-            Kind::Svg => writeln!(
-                output,
-                "{}",
-                Bar::new().watch(|watch| self.picture(&board, watch)).map_err(about)?
-            )?,
-            Kind::Prism | Kind::Drn => {
-                let bar = Bar::beside(&output);
-                let of_table = |players| {
-                    Model::of_table(&board, players, Watch::new(&|progress| bar.show(progress)))
-                };
-                let model =
-                    self.players.map_or_else(|| Model::new(&board), of_table).map_err(about)?;
-                if kind == Kind::Prism {
-                    model.write_prism(&mut output)
-                } else {
-                    model.write_drn(&mut output)
-                }?;
+            Kind::Svg => {
+                let picture = Bar::new().watch(|watch| self.picture(&board, watch));
+                writeln!(output, "{}", picture.map_err(about)?)
             }
+            Kind::Prism => self.model(&board).map_err(about)?.write_prism(&mut output),
+            Kind::Drn => self.model(&board).map_err(about)?.write_drn(&mut output),
             Kind::Matrix | Kind::Fundamental | Kind::Equations => {
                 let book = Textbook::new(&board).map_err(about)?;
-                let matrix = match kind {
-                    Kind::Matrix => Some(book.matrix()),
-                    Kind::Fundamental => Some(Bar::new().watch(|watch| book.fundamental(watch))),
-                    _ => None,
-                };
-                match (matrix.transpose().map_err(about)?, self.latex) {
-                    (Some(matrix), false) => matrix.write_csv(&mut output),
-                    (Some(matrix), true) => matrix.write_latex(&mut output),
-                    (None, false) => book.write_equations(&mut output),
-                    (None, true) => book.write_equations_in_latex(&mut output),
-                }?;
+                self.write_from(&book, kind, &mut output).map_err(about)?
             }
-            Kind::Csv => Bar::new()
-                .watch(|watch| tables(&board, watch))
-                .map_err(about)?
-                .write_csv(&mut output)?,
-        }
+            Kind::Csv => {
+                let tables = Bar::new().watch(|watch| tables(&board, watch));
+                tables.map_err(about)?.write_csv(&mut output)
+            }
+        }?;
         output.finish()
+    }
+
+    fn check_flags(&self, kind: Kind) -> Result<(), &'static str> {
+        let is_drawn = self.route || self.heat || self.paper.is_some() || self.columns.is_some();
+        if is_drawn && kind != Kind::Svg {
+            Err("--route, --heat, --paper and --columns are for --to svg")
+        } else if self.players.is_some() && !matches!(kind, Kind::Prism | Kind::Drn) {
+            Err("--players is for --to prism and --to drn")
+        } else if self.latex && !matches!(kind, Kind::Matrix | Kind::Fundamental | Kind::Equations)
+        {
+            Err("--latex is for --to matrix, fundamental and equations")
+        } else {
+            Ok(())
+        }
+    }
+
+    fn model<'a>(&self, board: &'a Board) -> Result<Model<'a>, AnalysisError> {
+        Bar::new().watch(|watch| match self.players {
+            Some(players) => Model::of_table(board, players, watch),
+            None => Model::new(board),
+        })
+    }
+
+    fn write_from(
+        &self,
+        book: &Textbook,
+        kind: Kind,
+        out: &mut Output,
+    ) -> Result<io::Result<()>, AnalysisError> {
+        let matrix = match kind {
+            Kind::Matrix => book.matrix()?,
+            Kind::Fundamental => Bar::new().watch(|watch| book.fundamental(watch))?,
+            _ if self.latex => return Ok(book.write_equations_in_latex(out)),
+            _ => return Ok(book.write_equations(out)),
+        };
+        Ok(if self.latex { matrix.write_latex(out) } else { matrix.write_csv(out) })
     }
 
     fn kind(&self) -> Result<Kind, String> {

@@ -14,4 +14,3 @@ pub mod report;
 pub mod show;
 pub mod simulate;
 pub mod strategy;
-mod trace;

@@ -7,7 +7,7 @@ use snl_base::{can_reach, check_memory};
 
 use crate::classes::Origin;
 use crate::lazy::Lazy;
-use crate::{Arithmetic, Chain, FloatSolver, Quantity, Reward, Solve, SolveError, Solver, ratio};
+use crate::{Arithmetic, Chain, FloatSolver, Quantity, Reward, Solve, SolveError, Solver};
 
 /// About a second's worth of word operations.
 const ONE_SECOND: f64 = 1.5e9;
@@ -15,6 +15,8 @@ const ONE_SECOND: f64 = 1.5e9;
 /// The bits of a fraction that one such operation for each multiplication of a solve yields.
 const BITS_PER_SOLVE: f64 = 30.0;
 
+/// A variance has twice the digits of a mean, and two solves for each.
+const MEANS_IN_A_VARIANCE: u32 = 4;
 /// From a longer mean, the square that a variance needs may leave the range of floats.
 const LONGEST_SAFE_MEAN: f64 = 1e100;
 
@@ -171,7 +173,7 @@ impl Game {
         if self.is_endless(statistic) {
             return Ok(Quantity::Infinite);
         }
-        let solver = self.solver(self.settle(arithmetic, 4, watch)?, watch)?;
+        let solver = self.solver(self.settle(arithmetic, MEANS_IN_A_VARIANCE, watch)?, watch)?;
         Ok(solver.variances_from(&self.reward_for(statistic)?, &[self.graph.start()])?.remove(0))
     }
 
@@ -186,8 +188,7 @@ impl Game {
             true if !self.always_ends() => {
                 Ok(self.solver(arithmetic, watch)?.absorptions_from(&[finish], &[start])?.remove(0))
             }
-            wins if arithmetic == Arithmetic::Float => Ok(Quantity::Float(u8::from(wins).into())),
-            wins => Ok(Quantity::Exact(ratio(wins.into(), 1))),
+            wins => Ok(arithmetic.whole(wins.into())),
         }
     }
 
@@ -224,13 +225,19 @@ impl Game {
         arithmetic: Arithmetic,
         watch: Watch<'a>,
     ) -> Result<Box<dyn Solve + 'a>, SolveError> {
-        let (made, lifts) = match self.settle(arithmetic, 1, watch)? {
+        let arithmetic = self.settle(arithmetic, 1, watch)?;
+        let made = match arithmetic {
             Arithmetic::Float => return Ok(Box::new(self.floats(watch)?)),
-            Arithmetic::Rational => (&self.rational, false),
-            _ => (&self.lifted, true),
+            Arithmetic::Rational => &self.rational,
+            _ => &self.lifted,
         };
         let factor = || {
-            Solver::within(&self.chain, Origin::Board(Some(self.reached().to_vec())), lifts, watch)
+            Solver::within(
+                &self.chain,
+                Origin::Board(Some(self.reached().to_vec())),
+                arithmetic,
+                watch,
+            )
         };
         Ok(Box::new(made.get_or_make(|| Ok(factor()?.watched(Watch::NONE)))?.watched(watch)))
     }
@@ -328,12 +335,7 @@ impl Game {
         let stops: Vec<bool> = self.graph.steps(&self.board).map(|step| stops(&step)).collect();
         let chain = Chain::of_space_or_stop(self.graph.space(), &self.board.weights(), &stops);
         let origin = Origin::Board(Some([self.reached(), &[true]].concat()));
-        let solver: Box<dyn Solve> = match self.settle(arithmetic, 1, watch)? {
-            Arithmetic::Float => Box::new(FloatSolver::within(&chain, origin, watch)?),
-            exact => {
-                Box::new(Solver::within(&chain, origin, exact != Arithmetic::Rational, watch)?)
-            }
-        };
+        let solver = self.settle(arithmetic, 1, watch)?.solver(&chain, origin, watch)?;
         let end = self.graph.finish() + usize::from(fate == Fate::Stopped);
         Ok(solver.absorptions_from(&[end], &[self.graph.start()])?.remove(0))
     }

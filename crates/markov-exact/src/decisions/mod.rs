@@ -16,8 +16,8 @@ use crate::{Arithmetic, Chain, ChainError, FloatSolver, MAX_STATES, Quantity, Re
 /// In floats, a choice must save this share of the cost to replace another.
 const WORTH_A_CHANGE: f64 = 1e-13;
 
-/// Rounding could keep floats from settling, so they get only so many rounds.
-const FLOAT_ROUNDS: usize = 100;
+/// Rounding could keep floats from settling, so they may improve a policy only so often.
+const FLOAT_IMPROVEMENTS: usize = 100;
 
 /// States in which one of several choices is made. A state that has none is an end.
 ///
@@ -118,8 +118,8 @@ impl Decisions {
         watch: Watch,
     ) -> Result<Vec<f64>, SolveError> {
         let mut costs = self.float_costs(choices, watch)?;
-        for round in 0..FLOAT_ROUNDS {
-            watch.report("choosing", round as u64, FLOAT_ROUNDS as u64)?;
+        for done in 0..FLOAT_IMPROVEMENTS {
+            watch.report("choosing", done as u64, FLOAT_IMPROVEMENTS as u64)?;
             let improved = |(state, own): (usize, &Option<usize>)| {
                 let (best, cost) = self.cheapest(state, &costs)?;
                 if own.is_some() && cost < costs[state] * (1.0 - WORTH_A_CHANGE) {

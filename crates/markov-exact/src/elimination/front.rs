@@ -8,6 +8,9 @@ use super::kernel::{add_to, combine, zeros};
 use crate::field::Field;
 use crate::lanes::lanes;
 
+/// A smaller front is factored in a moment, unless its entries are fractions.
+const ROWS_WORTH_REPORTS: usize = 500;
+
 /// A row for each hub; a column for each hub in the same order, then for each way out.
 ///
 /// The first rows are the pivots. Once factored, a row's entries left of its diagonal, among the
@@ -110,7 +113,7 @@ pub(super) fn factor<F: Field, const W: usize>(
     for first in (0..rows).step_by(W) {
         let (done, rest) = front.entries.split_at_mut(first * columns);
         let block = &mut rest[..W.min(rows - first) * columns];
-        if rows > 500 || W == 1 {
+        if rows > ROWS_WORTH_REPORTS || W == 1 {
             watch.report("eliminating hubs", (first as u64).pow(2), (rows as u64).pow(2))?;
         }
         for (lane, row) in block.chunks_exact(columns).enumerate() {

@@ -17,6 +17,8 @@ use super::remaining::{EXIT, Remaining, Rows};
 use crate::field::{Field, Number};
 
 const UNNUMBERED: u32 = u32::MAX;
+/// Fewer entries are swept in a moment, unless they are fractions.
+const ENTRIES_WORTH_REPORTS: usize = 100_000;
 
 /// Working memory that one segment after another uses.
 pub(super) struct Scratch<V, const W: usize> {
@@ -198,7 +200,7 @@ fn fill_front<F: Field, const W: usize>(
     panel.clear();
     panel.resize(segment.states.len(), zeros(field));
     for (number, group) in columns.chunks(W).enumerate() {
-        if segment.targets.len() > 100_000 || W == 1 {
+        if segment.targets.len() > ENTRIES_WORTH_REPORTS || W == 1 {
             watch.report("sweeping", (number * W) as u64, width as u64)?;
         }
         for (lane, &(_, column)) in group.iter().enumerate() {

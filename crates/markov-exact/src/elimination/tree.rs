@@ -69,19 +69,19 @@ impl Neighbours {
     /// The most loops that close at one distance from the first place. A grid or a tree has few.
     fn tangle(&self) -> usize {
         let mut distances = vec![usize::MAX; self.first.len() - 1];
-        let (mut level, mut most) = (vec![0], 0);
+        let (mut ring, mut most) = (vec![0], 0);
         distances[0] = 0;
         for distance in 1.. {
             let (mut next, mut loops) = (Vec::new(), 0);
-            for &to in level.iter().flat_map(|&place| self.of(place)) {
+            for &to in ring.iter().flat_map(|&place| self.of(place)) {
                 loops += usize::from(distances[to] == distance);
                 if distances[to] == usize::MAX {
                     distances[to] = distance;
                     next.push(to);
                 }
             }
-            (level, most) = (next, most.max(loops));
-            if level.is_empty() {
+            (ring, most) = (next, most.max(loops));
+            if ring.is_empty() {
                 break;
             }
         }

@@ -19,6 +19,8 @@ const REDUCTION: f64 = 1e-8;
 const OF_RIGHT_SIDE: f64 = 1e-11;
 const OF_VALUE: f64 = 1e-15;
 
+/// Below this a float may have lost digits, so no share of it can be asked for.
+const NEAR_UNDERFLOW: f64 = 1e-290;
 /// Walks of more steps than this can turn a residual that is mere rounding into a larger error
 /// than `ACCURACY`. Then the last refinement must also have moved no value by more than that.
 const LONG_WALK: f64 = 1e6;
@@ -93,7 +95,9 @@ impl Run<'_> {
             let mut residual = self.residual(target, &solution);
             let holds = |at: usize, off: f64| {
                 off.abs()
-                    <= OF_RIGHT_SIDE * target[at].abs() + OF_VALUE * solution[at].abs() + 1e-290
+                    <= OF_RIGHT_SIDE * target[at].abs()
+                        + OF_VALUE * solution[at].abs()
+                        + NEAR_UNDERFLOW
             };
             let all_hold = residual.iter().enumerate().all(|(at, &off)| holds(at, off));
             if all_hold && (has_settled || largest(&solution) <= LONG_WALK * largest(target)) {
@@ -110,7 +114,7 @@ impl Run<'_> {
             let correction = self.improve(residual, refinement)?;
             add(&mut solution, 1.0, &correction);
             let is_slight =
-                |(step, value): (&f64, &f64)| step.abs() <= ACCURACY * value.abs() + 1e-290;
+                |(step, value): (&f64, &f64)| step.abs() <= ACCURACY * value.abs() + NEAR_UNDERFLOW;
             has_settled = all_hold && correction.iter().zip(&solution).all(is_slight);
         }
         Err(SolveError::Unsettled)

@@ -3,9 +3,10 @@
 
 use snl_base::{Components, Watch};
 
-use super::NamedChain;
+use super::{Amounts, NamedChain};
 use crate::chain::Row;
-use crate::{Arithmetic, Chain, FloatSolver, Quantity, Reward, Solve, SolveError, Solver, ratio};
+use crate::classes::Origin;
+use crate::{Arithmetic, Chain, Quantity, Reward, Solve, SolveError};
 
 /// What to ask of a [`NamedChain`].
 #[derive(Clone, Debug, Default)]
@@ -107,10 +108,7 @@ impl NamedChain {
         let of_start =
             |solve: Figures| Ok::<_, SolveError>(walk.totals(&sure, &[from], solve)?.remove(0));
         let expected_reward = amounts.transpose()?.map(|amounts| {
-            let reward = Reward::of_transitions(sure.states.iter().flat_map(|&from| {
-                let paid = move |to| amounts.get(&(from, to)).cloned().unwrap_or_default();
-                chain.targets(from).iter().map(move |&to| paid(None) + paid(Some(to as usize)))
-            }))?;
+            let reward = walk.reward(&sure, amounts)?;
             of_start(&|states| solver.means_from(&reward, states))
         });
         let variance = || of_start(&|states| solver.variances_from(&Reward::steps(), states));
@@ -158,18 +156,7 @@ fn fates(chain: &Chain, roots: &[usize], targets: &[usize]) -> Vec<Fate> {
 
 impl<'a> Walk<'a> {
     fn solver(&self, chain: &Chain) -> Result<Box<dyn Solve + 'a>, SolveError> {
-        Ok(match self.arithmetic {
-            Arithmetic::Float => Box::new(FloatSolver::new(chain, self.watch)?),
-            Arithmetic::Rational => Box::new(Solver::rational(chain, self.watch)?),
-            _ => Box::new(Solver::new(chain, self.watch)?),
-        })
-    }
-
-    fn whole(&self, number: u8) -> Quantity {
-        match self.arithmetic {
-            Arithmetic::Float => Quantity::Float(number.into()),
-            _ => Quantity::Exact(ratio(number.into(), 1)),
-        }
+        self.arithmetic.solver(chain, Origin::Unknown, self.watch)
     }
 
     /// The states with the `kept` fates, if a wanted one is among them. Others lead to the second
@@ -208,6 +195,14 @@ impl<'a> Walk<'a> {
         Ok(states.iter().map(figure).collect())
     }
 
+    /// The `amounts` as a reward on the chain of a `part`.
+    fn reward(&self, part: &Part, amounts: &Amounts) -> Result<Reward, SolveError> {
+        Ok(Reward::of_transitions(part.states.iter().flat_map(|&from| {
+            let paid = move |to| amounts.get(&(from, to)).cloned().unwrap_or_default();
+            self.chain.targets(from).iter().map(move |&to| paid(None) + paid(Some(to as usize)))
+        }))?)
+    }
+
     fn totals(
         &self,
         sure: &Part,
@@ -215,7 +210,7 @@ impl<'a> Walk<'a> {
         solve: Figures,
     ) -> Result<Vec<Quantity>, SolveError> {
         let otherwise =
-            |fate| if fate == Fate::Target { self.whole(0) } else { Quantity::Infinite };
+            |fate| if fate == Fate::Target { self.arithmetic.whole(0) } else { Quantity::Infinite };
         self.solved((sure, Fate::Sure), states, solve, otherwise)
     }
 
@@ -224,7 +219,7 @@ impl<'a> Walk<'a> {
         let solve = |states: &[usize]| {
             self.solver(&maybe.chain)?.absorptions_from(&[maybe.states.len()], states)
         };
-        let otherwise = |fate| self.whole((fate != Fate::Never).into());
+        let otherwise = |fate| self.arithmetic.whole((fate != Fate::Never).into());
         self.solved((&maybe, Fate::Maybe), &self.wanted, &solve, otherwise)
     }
 
@@ -237,7 +232,7 @@ impl<'a> Walk<'a> {
     ) -> Result<Vec<(usize, Quantity)>, SolveError> {
         let chances = match self.fates[self.from] {
             _ if targets.len() == 1 => vec![any.clone()],
-            Fate::Never => vec![self.whole(0); targets.len()],
+            Fate::Never => vec![self.arithmetic.whole(0); targets.len()],
             _ => {
                 let part = self.part(&[Fate::Maybe, Fate::Sure, Fate::Target]);
                 let number = |&state: &usize| part.numbers[state] as usize;

@@ -1,24 +1,26 @@
 //! `snl chain`
 
+mod description;
+mod json;
+
 use std::fs::File;
-use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::io::{self, ErrorKind, IsTerminal};
 use std::path::PathBuf;
 
-use markov_exact::{Answer, Arithmetic, NamedChain, Quantity, Question};
+use markov_exact::{Arithmetic, NamedChain, Question};
 use markov_files::{Format, Options};
 use same_file::Handle;
-use serde_json::{Value, json};
-use snl_base::{clipped, counted, printable};
+use snl_base::{clipped, printable};
 
 use crate::failure::Failure;
 use crate::flags::OutputFlag;
+use crate::input;
 use crate::output::Output;
 use crate::progress_bar::Bar;
-use crate::{input, text};
+use description::Description;
 
-/// The most states that a sentence names, and that a table lists without `--all`.
+/// The most states that a sentence names.
 const NAMED: usize = 8;
-const LISTED: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -72,8 +74,9 @@ impl Args {
             error => Failure::about(&name, error),
         })?;
         match self.json {
-            true => output.json(&as_json(&chain, &answer))?,
-            false => self.describe(&mut output, &chain, &question, &answer)?,
+            true => output.json(&json::as_json(&chain, &answer))?,
+            false => Description { chain: &chain, question: &question, answer: &answer }
+                .write(&mut output)?,
         }
         output.finish()
     }
@@ -152,88 +155,6 @@ impl Args {
             arithmetic: if self.float { Arithmetic::Float } else { Arithmetic::Exact },
         })
     }
-
-    fn describe(
-        &self,
-        out: &mut Output,
-        chain: &NamedChain,
-        question: &Question,
-        answer: &Answer,
-    ) -> io::Result<()> {
-        let name = |state: usize| printable(&chain.name(state));
-        let absorbing = answer.absorption.iter().flatten().map(|&(state, _)| state).collect();
-        let ends: &Vec<usize> = question.targets.as_ref().unwrap_or(&absorbing);
-        let (count, listed) =
-            (counted(ends.len() as u64, "state"), some_of(ends.iter().map(|&end| name(end))));
-        let (ending, goal) = match (&question.targets, ends.len()) {
-            (Some(_), 0) => ("No state is a target.".into(), "a target"),
-            (Some(_), _) => {
-                (format!("It ends on reaching the target, which is {count}: {listed}."), "a target")
-            }
-            (None, 0) => (
-                "No state absorbs, so it never ends; name some with --target.".into(),
-                "an absorbing state",
-            ),
-            (None, _) => (
-                format!(
-                    "It ends in an absorbing state, one that is never left. The chain has {count} like that: {listed}."
-                ),
-                "an absorbing state",
-            ),
-        };
-        let states = counted(chain.chain().states() as u64, "state");
-        text::paragraph(
-            out,
-            &format!("A chain of {states}. The walk begins in {}. {ending}", name(answer.from)),
-        )?;
-        if chain.rescaled_rows() > 0 {
-            writeln!(
-                out,
-                "Rescaled to add up to exactly 1: {}.",
-                counted(chain.rescaled_rows() as u64, "row")
-            )?;
-        }
-        writeln!(out, "\nChance of reaching {goal}: {}", text::in_full(&answer.reach_probability))?;
-        let total = |total: &Quantity| match total {
-            Quantity::Infinite => "infinite, as the walk may never get there".into(),
-            _ => text::in_full(total),
-        };
-        writeln!(out, "Expected steps until then: {}", total(&answer.expected_steps))?;
-        if let Some(variance) = &answer.variance_steps {
-            writeln!(out, "Variance of the steps: {}", total(variance))?;
-        }
-        if let Some((reward, mean)) = self.reward.as_ref().zip(answer.expected_reward.as_ref()) {
-            writeln!(out, "Expected total of {}: {}", printable(reward), total(mean))?;
-        }
-        if let Some(ends) = answer.absorption.as_ref().filter(|ends| ends.len() > 1) {
-            let mut ends: Vec<_> = ends.iter().collect();
-            if ends.len() > LISTED && !self.all {
-                writeln!(out, "\nThe {LISTED} likeliest ends; --all lists every one.")?;
-                ends.sort_by_cached_key(|(_, chance)| std::cmp::Reverse(chance.to_f64().to_bits()));
-                ends.truncate(LISTED);
-            }
-            writeln!(out)?;
-            text::table(
-                out,
-                ["Ends in", "Chance"],
-                ends.iter().map(|(state, chance)| [name(*state), text::chance(chance)]),
-            )?;
-        }
-        if let Some(all) = &answer.all {
-            writeln!(
-                out,
-                "\nVisits are the steps that the walk from {} makes from each state.\n",
-                name(answer.from)
-            )?;
-            let rows = all.iter().enumerate().map(|(state, own)| {
-                let [chance, steps, visits] =
-                    [&own.reach_probability, &own.expected_steps, &own.visits].map(text::chance);
-                [name(state), chance, steps, visits]
-            });
-            text::table(out, ["State", "Chance from here", "Steps from here", "Visits"], rows)?;
-        }
-        Ok(())
-    }
 }
 
 /// The state with this name, or else the states with this label.
@@ -258,44 +179,4 @@ fn some_of(names: impl Iterator<Item = String>) -> String {
     let mut names: Vec<String> = names.take(NAMED + 1).collect();
     names.iter_mut().skip(NAMED).for_each(|name| *name = "…".into());
     names.join(", ")
-}
-
-fn as_json(chain: &NamedChain, answer: &Answer) -> Value {
-    let number = |state: usize| {
-        chain.name(state).parse::<i32>().ok().filter(|n| n.to_string() == chain.name(state))
-    };
-    let are_numbers =
-        !chain.has_names() || (0..chain.chain().states()).all(|state| number(state).is_some());
-    let name =
-        |state: usize| if are_numbers { json!(number(state)) } else { json!(chain.name(state)) };
-    let mut object = json!({
-        "states": chain.chain().states(),
-        "from": name(answer.from),
-        "rescaled_rows": chain.rescaled_rows(),
-        "reach_probability": answer.reach_probability,
-        "expected_steps": answer.expected_steps,
-    });
-    for (key, figure) in
-        [("expected_reward", &answer.expected_reward), ("variance_steps", &answer.variance_steps)]
-    {
-        figure.iter().for_each(|figure| object[key] = json!(figure));
-    }
-    if let Some(ends) = &answer.absorption {
-        object["absorption"] = ends
-            .iter()
-            .map(|(state, chance)| json!({"state": name(*state), "probability": chance}))
-            .collect();
-    }
-    if let Some(all) = &answer.all {
-        let row = |(state, own): (usize, &markov_exact::StateAnswer)| {
-            json!({
-                "state": name(state),
-                "reach_probability": own.reach_probability,
-                "expected_steps": own.expected_steps,
-                "visits": own.visits,
-            })
-        };
-        object["all"] = all.iter().enumerate().map(row).collect();
-    }
-    object
 }

@@ -1,0 +1,95 @@
+//! What `snl simulate` says about many games.
+
+use std::io::{self, Write};
+
+use board_core::{Board, Seed, counted, grouped};
+use montecarlo::{Statistics, Summary, TableStatistics};
+
+use super::Answer;
+use crate::output::Output;
+use crate::text;
+
+pub(super) fn describe(board: &Board, answer: &Answer, out: &mut Output) -> io::Result<()> {
+    match answer {
+        Answer::Alone(statistics) => {
+            text::alone(out, board)?;
+            one_player(out, statistics)?;
+            histogram(out, "Rolls", &statistics.histogram)
+        }
+        Answer::Table { statistics, seconds_per_roll: seconds, avg_minutes } => {
+            table(out, statistics)?;
+            let minutes = text::fixed(*avg_minutes, 1);
+            writeln!(
+                out,
+                "\nA game takes {minutes} minutes on average, at {seconds} seconds a roll."
+            )?;
+            histogram(out, "Rounds", &statistics.histogram)
+        }
+    }
+}
+
+fn one_player(out: &mut Output, statistics: &Statistics) -> io::Result<()> {
+    heading(out, counted(statistics.games, "game"), statistics.partial, statistics.seed)?;
+    summaries(out, statistics.summaries())?;
+    writeln!(out, "\nBiggest climb in a turn  {}", grouped(statistics.biggest_turn_climb))?;
+    writeln!(out, "Biggest slide in a turn  {}", grouped(statistics.biggest_turn_slide))?;
+    writeln!(out, "Longest turn             {:?}", statistics.longest_turn)
+}
+
+fn table(out: &mut Output, statistics: &TableStatistics) -> io::Result<()> {
+    let games =
+        format!("{} of {} players", counted(statistics.games, "game"), statistics.win.len());
+    heading(out, games, statistics.partial, statistics.seed)?;
+    seats(out, statistics)?;
+    let all = statistics.summaries().into_iter();
+    summaries(out, all.filter_map(|(name, summary)| Some((name, summary?))))
+}
+
+fn heading(out: &mut Output, games: String, partial: bool, seed: Seed) -> io::Result<()> {
+    writeln!(
+        out,
+        "{games}{}, seed {seed}\n",
+        if partial { " (partial: the run was interrupted)" } else { "" }
+    )
+}
+
+fn seats(out: &mut Output, statistics: &TableStatistics) -> io::Result<()> {
+    let percent = |share: f64| format!("{:.2}%", 100.0 * share);
+    let seats = statistics.win.iter().zip(&statistics.stderr_win).zip(1..);
+    let seats = seats
+        .map(|((&win, &error), seat): (_, u32)| [seat.to_string(), percent(win), percent(error)]);
+    let nobody = (statistics.nobody > 0.0)
+        .then(|| ["nobody".into(), percent(statistics.nobody), String::new()]);
+    text::table(out, ["Seat", "wins", "std. error"], seats.chain(nobody))?;
+    writeln!(out)
+}
+
+fn summaries<'a>(
+    out: &mut Output,
+    all: impl IntoIterator<Item = (&'a str, Summary)>,
+) -> io::Result<()> {
+    let row = |(name, summary): (&str, Summary)| {
+        let stderr = text::or_dash(summary.stderr.map(|stderr| text::fixed(stderr, 4)));
+        [
+            name.replace('_', " "),
+            grouped(summary.min),
+            text::fixed(summary.avg, 4),
+            grouped(summary.max),
+            stderr,
+        ]
+    };
+    text::table(out, ["Per game", "min", "average", "max", "std. error"], all.into_iter().map(row))
+}
+
+fn histogram(out: &mut Output, unit: &str, games: &[u64]) -> io::Result<()> {
+    if games.is_empty() {
+        return Ok(());
+    }
+    let rows = games.iter().enumerate().filter(|&(_, &games)| games > 0);
+    writeln!(out)?;
+    text::table(
+        out,
+        [unit, "games"],
+        rows.map(|(length, &games)| [length.to_string(), grouped(games)]),
+    )
+}
