@@ -26,7 +26,6 @@ mod settings;
 mod shortcuts;
 mod specials;
 mod table;
-mod table_graph;
 mod throw;
 mod weights;
 mod words;
@@ -53,8 +52,10 @@ pub use seed::Seed;
 pub use settings::Settings;
 pub use shortcuts::Shortcuts;
 pub use snl_base::{Cancelled, Progress, Watch, can_reach, counted, grouped, printable};
-pub use table::{Piece, PlainRoll, TableStep};
-pub use table_graph::{TableError, TableGraph, TableMove, TablePosition};
+pub use table::{
+    LoneMove, Piece, PlainRoll, TableError, TableGraph, TableMove, TablePosition, TableShape,
+    TableStep,
+};
 pub use throw::{NamedBy, Throw};
 pub use words::name_squares;
 pub use zigzag::Layout;

@@ -30,6 +30,12 @@ pub fn both<A: Send, B: Send>(
     if is_worthwhile && have_pool() { rayon::join(first, second) } else { (first(), second()) }
 }
 
+/// Runs `work` on a thread of the pool if that `is_worthwhile`, from where many short jobs are handed
+/// out far more quickly.
+pub fn in_pool<T: Send>(is_worthwhile: bool, work: impl FnOnce() -> T + Send) -> T {
+    both(is_worthwhile, work, || ()).0
+}
+
 /// Runs `first`, and `second` too if an idle core can take it meanwhile. No other job of the pool is
 /// taken up while waiting, so a lock may be held.
 pub fn with_spare_core<A, B: Send>(

@@ -6,16 +6,23 @@
 use std::ops::Range;
 
 use multiversion::multiversion;
+use rustc_hash::FxHashMap;
+
+use super::lanes::{LANES, Lanes};
+use super::motion::Mass;
 
 /// The furthest that a diagonal lies from the main one.
 const REACH: usize = 4096;
 
-/// So many states stay in the first-level cache while each diagonal is applied to them.
-const CACHED: usize = 512;
+/// A scattered multiplication costs about this many of those in a vector.
+const SCATTERED: usize = 8;
 
 pub(crate) struct Diagonals {
-    /// Each diagonal's distance, and its chance for every state.
-    diagonals: Vec<(usize, Vec<f64>)>,
+    distances: Vec<usize>,
+    /// For each block of sixteen states, where its pattern begins.
+    blocks: Vec<u32>,
+    /// A pattern has the chances of arriving along each diagonal. Most blocks share one.
+    patterns: Vec<Lanes>,
     /// The other moves, as `(from, to, chance)` in order of `from`.
     others: Vec<(u32, u32, f64)>,
 }
@@ -27,26 +34,37 @@ impl Diagonals {
         moves(&mut |from, to, _| {
             _ = counts.get_mut(to.wrapping_sub(from)).map(|count| *count += 1)
         });
-        let common = (0..counts.len()).filter(|&distance| counts[distance] * 4 > states);
-        let mut diagonals: Vec<_> = common.map(|distance| (distance, vec![0.0; states])).collect();
-        let mut others = Vec::new();
-        moves(&mut |from, to, chance| match diagonals
-            .binary_search_by_key(&to.wrapping_sub(from), |diagonal| diagonal.0)
-        {
-            Ok(at) => diagonals[at].1[from] += chance,
+        let distances: Vec<usize> =
+            (0..counts.len()).filter(|&distance| counts[distance] * 4 > states).collect();
+
+        let (count, width) = (states.div_ceil(LANES), distances.len());
+        let (mut patterns, mut others) = (vec![Lanes::default(); count * width], Vec::new());
+        moves(&mut |from, to, chance| match distances.binary_search(&to.wrapping_sub(from)) {
+            Ok(nth) => patterns[to / LANES * width + nth].0[to % LANES] += chance,
             Err(_) => others.push((from as u32, to as u32, chance)),
         });
-        Diagonals { diagonals, others }
+        let (blocks, patterns) = shared(&patterns, count, width);
+        Diagonals { distances, blocks, patterns, others }
     }
 
-    /// Adds to `next` where the probability in `window` goes, and returns the states it may reach.
-    pub fn apply(&self, now: &[f64], window: Range<usize>, next: &mut [f64]) -> Range<usize> {
-        apply(self, now, window, next)
+    pub fn apply(&self, mass: &mut Mass) {
+        let (window, states) = (mass.window.clone(), mass.chances.len());
+        let end = states.min(window.end + self.distances.last().unwrap_or(&0));
+        let mut reached = window.start / LANES * LANES..states.min(end.next_multiple_of(LANES));
+        mass.clear_spare_around(&reached);
+        let (now, next) = (&mass.chances[..], &mut mass.spare[..]);
+        gather(self, now, reached.start, &mut next[reached.clone()]);
+        for &(from, to, chance) in self.others_in(&window) {
+            next[to as usize] += now[from as usize] * chance;
+            reached = reached.start.min(to as usize)..reached.end.max(to as usize + 1);
+        }
+        mass.turn_over(reached);
     }
 
-    /// About how many multiplications [`apply`](Self::apply) takes, counting a scattered one as several.
+    /// About how many multiplications [`apply`](Self::apply) takes.
     pub fn cost(&self, window: &Range<usize>) -> u64 {
-        (window.len() * (self.diagonals.len() + 2) + 8 * self.others_in(window).len()) as u64
+        let others = SCATTERED * self.others_in(window).len();
+        (window.len() * (self.distances.len() + 2) + others) as u64
     }
 
     fn others_in(&self, window: &Range<usize>) -> &[(u32, u32, f64)] {
@@ -55,33 +73,32 @@ impl Diagonals {
     }
 }
 
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn apply(moves: &Diagonals, now: &[f64], window: Range<usize>, next: &mut [f64]) -> Range<usize> {
-    let furthest = moves.diagonals.last().map_or(0, |diagonal| diagonal.0);
-    let mut reached = window.start..next.len().min(window.end + furthest);
-    for start in window.clone().step_by(CACHED) {
-        let sources = start..window.end.min(start + CACHED);
-        for (distance, chances) in &moves.diagonals {
-            let targets = next.get_mut(start + distance..).unwrap_or_default();
-            for ((target, now), chance) in
-                targets.iter_mut().zip(&now[sources.clone()]).zip(&chances[sources.clone()])
-            {
-                *target += now * chance;
-            }
-        }
-    }
-    for &(from, to, chance) in moves.others_in(&window) {
-        next[to as usize] += now[from as usize] * chance;
-        reached = reached.start.min(to as usize)..reached.end.max(to as usize + 1);
-    }
-    reached
+/// Where each of `count` patterns of this `width` begins among the distinct ones, and those.
+fn shared(patterns: &[Lanes], count: usize, width: usize) -> (Vec<u32>, Vec<Lanes>) {
+    let (mut known, mut distinct) = (FxHashMap::<Vec<_>, u32>::default(), Vec::new());
+    let start_of = |block: usize| {
+        let pattern = &patterns[block * width..][..width];
+        let bits = pattern.iter().map(|lanes| lanes.0.map(f64::to_bits)).collect();
+        *known.entry(bits).or_insert_with(|| {
+            distinct.extend_from_slice(pattern);
+            (distinct.len() - width) as u32
+        })
+    };
+    ((0..count).map(start_of).collect(), distinct)
 }
 
-/// A sum in a fixed order that vector instructions can follow.
+/// Overwrites `next`, which begins at the state `first`, with what arrives along the diagonals.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub(crate) fn sum(values: &[f64]) -> f64 {
-    let (blocks, rest) = values.as_chunks::<16>();
-    let lanes =
-        blocks.iter().fold([0.0; 16], |sums, block| std::array::from_fn(|n| sums[n] + block[n]));
-    lanes.iter().chain(rest).sum()
+fn gather(moves: &Diagonals, now: &[f64], first: usize, next: &mut [f64]) {
+    for (next, first) in next.chunks_mut(LANES).zip((first..).step_by(LANES)) {
+        let pattern = &moves.patterns[moves.blocks[first / LANES] as usize..];
+        let mut sums = Lanes::default();
+        for (&distance, shares) in moves.distances.iter().zip(pattern) {
+            sums.add_products(shares, &Lanes::at(now, first.wrapping_sub(distance)));
+        }
+        match next.first_chunk_mut() {
+            Some(whole) => *whole = sums.0,
+            None => next.iter_mut().zip(sums.0).for_each(|(next, sum)| *next = sum),
+        }
+    }
 }

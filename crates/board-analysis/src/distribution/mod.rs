@@ -1,7 +1,7 @@
 //! The distribution of a game's length, with its median, mode and percentiles.
 //!
 //! A `motion.rs` moves the chance of each state on by a step: `stepper.rs` is that of one piece, and
-//! `table_stepper.rs` that of players who meet. `course.rs` follows one, and remembers.
+//! `table/` that of players who meet. `course.rs` follows one, and remembers.
 //! `race.rs` sets courses against each other, and `tally.rs` gathers the lengths. When games are
 //! very long, `far.rs` takes over, with the leaps that `powers.rs` allows.
 
@@ -9,11 +9,12 @@ mod course;
 mod diagonals;
 mod far;
 pub(crate) mod finish_at;
+mod lanes;
 mod motion;
 mod powers;
 mod race;
 mod stepper;
-mod table_stepper;
+mod table;
 mod tally;
 mod within_turn;
 
@@ -28,7 +29,7 @@ use crate::Reason;
 pub(crate) use course::{BUDGET, Course};
 pub(crate) use race::{Seating, Spread, Totals, Wanted, race};
 pub(crate) use stepper::{Stepper, Unit};
-pub(crate) use table_stepper::TableStepper;
+pub(crate) use table::TableStepper;
 
 /// The percentiles that a [`Distribution`] gives.
 pub const PERCENTILES: [u8; 6] = [5, 25, 50, 75, 95, 99];

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use markov_exact::SolveError;
 
-use super::diagonals::sum;
+use super::lanes::sum;
 use super::powers::Powers;
 use super::within_turn::WithinTurn;
 
@@ -20,8 +20,9 @@ pub(crate) struct Mass {
     /// Zero outside `window`.
     pub chances: Vec<f64>,
     pub window: Range<usize>,
-    /// All zero between steps.
+    /// Where a motion puts the next chances. It is zero outside `stale`.
     pub spare: Vec<f64>,
+    stale: Range<usize>,
 }
 
 /// Where the mass went in one step.
@@ -67,6 +68,22 @@ impl Flow {
     }
 }
 
+impl std::iter::Sum for Flow {
+    fn sum<I: Iterator<Item = Flow>>(flows: I) -> Flow {
+        flows.fold(Flow::default(), |all, own| Flow {
+            won: all.won + own.won,
+            trapped: all.trapped + own.trapped,
+            going: all.going + own.going,
+            rolls: all.rolls + own.rolls,
+        })
+    }
+}
+
+/// The chance that leaves by some moves, given as their states and shares.
+pub(super) fn through(moves: &[(usize, f64)], chances: &[f64]) -> f64 {
+    moves.iter().fold(0.0, |all, &(from, share)| all + chances[from] * share)
+}
+
 impl Outlook {
     pub fn new(
         is_live: Vec<bool>,
@@ -98,7 +115,7 @@ impl Mass {
     pub fn on(state: usize, states: usize) -> Mass {
         let mut chances = vec![0.0; states];
         chances[state] = 1.0;
-        Mass { chances, window: state..state + 1, spare: vec![0.0; states] }
+        Mass { chances, window: state..state + 1, spare: vec![0.0; states], stale: 0..0 }
     }
 
     pub fn total(&self) -> f64 {
@@ -107,15 +124,22 @@ impl Mass {
 
     /// Turns the chances into the rolls made from each state during one turn. Returns the
     /// multiplications that took.
-    pub(super) fn spread(&mut self, within_turn: &WithinTurn) -> Result<u64, SolveError> {
-        within_turn.spread(&mut self.chances)?;
+    pub(super) fn play_out(&mut self, within_turn: &WithinTurn) -> Result<u64, SolveError> {
+        within_turn.play_out(&mut self.chances)?;
         self.window = 0..self.chances.len();
         Ok(within_turn.cost())
     }
 
+    /// Makes `spare` zero but for a part that is about to be overwritten.
+    pub fn clear_spare_around(&mut self, part: &Range<usize>) {
+        let Range { start, end } = self.stale;
+        self.spare[start..part.start.clamp(start, end)].fill(0.0);
+        self.spare[part.end.clamp(start, end)..end].fill(0.0);
+    }
+
     /// Makes `spare`, which was filled within `reached`, the chances.
     pub fn turn_over(&mut self, reached: Range<usize>) {
-        self.chances[std::mem::replace(&mut self.window, reached)].fill(0.0);
+        self.stale = std::mem::replace(&mut self.window, reached);
         std::mem::swap(&mut self.chances, &mut self.spare);
     }
 

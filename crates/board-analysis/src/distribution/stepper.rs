@@ -6,8 +6,9 @@ use board_core::Watch;
 use markov_exact::{Game, SolveError};
 use snl_base::{check_memory, reached_from};
 
-use super::diagonals::{Diagonals, sum};
-use super::motion::{Flow, Mass, Motion, OVERHEAD, Outlook};
+use super::diagonals::Diagonals;
+use super::lanes::sum;
+use super::motion::{Flow, Mass, Motion, OVERHEAD, Outlook, through};
 use super::within_turn::{Link, WithinTurn};
 
 /// A tail is not geometric until a piece has had time to take about so many jumps, or to cross a
@@ -139,17 +140,14 @@ impl Motion for Stepper {
     fn advance(&self, mass: &mut Mass) -> Result<(Flow, u64), SolveError> {
         let mut work = OVERHEAD + 4 * (self.wins.len() + self.trappings.len()) as u64;
         if let Some(within_turn) = &self.within_turn {
-            work += mass.spread(within_turn)?;
+            work += mass.play_out(within_turn)?;
         }
-        let through = |moves: &[(usize, f64)]| {
-            moves.iter().fold(0.0, |all, &(from, chance)| all + mass.chances[from] * chance)
-        };
-        let (won, trapped) = (through(&self.wins), through(&self.trappings));
+        let [won, trapped] =
+            [&self.wins, &self.trappings].map(|moves| through(moves, &mass.chances));
         let rolling = mass.window.start.min(self.states)..mass.window.end.min(self.states);
         let rolls = self.by_turns.then(|| sum(&mass.chances[rolling]));
         work += self.onward.cost(&mass.window);
-        let reached = self.onward.apply(&mass.chances, mass.window.clone(), &mut mass.spare);
-        mass.turn_over(reached);
+        self.onward.apply(mass);
         let going = mass.total();
         Ok((Flow { won, trapped, going, rolls: rolls.unwrap_or(won + trapped + going) }, work))
     }

@@ -1,7 +1,8 @@
 //! The rolls that are made from each state during one turn, given where turns begin.
 //!
 //! Rolls that earn another seldom lead round in a loop, so one pass in the right order finds nearly
-//! all of them. Only the loops are solved for.
+//! all of them. A loop with no fork is a *ring*, whose laps are a geometric series. Only the other
+//! loops are solved for.
 
 use board_core::Watch;
 use markov_exact::{BigRational, ChainBuilder, FloatSolver, RowSums, SolveError};
@@ -12,66 +13,129 @@ use snl_base::{Components, check_memory};
 pub(super) type Link = (u32, u32, u64);
 
 pub(super) struct WithinTurn {
-    /// Each adds a share of one state's rolls to another's. All that lead to a state come before
-    /// any that leave it.
-    shares: Vec<(u32, u32, f64)>,
+    /// All that lead to a state come before any that leave it.
+    runs: Vec<Run>,
     loops: Vec<Loop>,
+    /// The links in all the runs.
+    links: usize,
+}
+
+/// Equal links end to end, as from one six to the next. Each adds a share of one state's rolls to
+/// those of the state `stride` further on, wrapping.
+struct Run {
+    from: u32,
+    stride: u32,
+    links: u32,
+    share: f64,
 }
 
 struct Loop {
-    /// How many of the shares come before it.
+    /// How many of the runs come before it.
     after: usize,
     states: Vec<u32>,
     solver: FloatSolver<'static>,
 }
 
+/// For each state, a list of something about its links.
+struct ByState<T> {
+    first: Vec<u32>,
+    items: Vec<T>,
+}
+
+impl<T: Copy + Default> ByState<T> {
+    fn new(states: usize, links: &[Link], entry: impl Fn(&Link) -> (u32, T)) -> Self {
+        let (mut first, mut items) = (vec![0; states + 1], vec![T::default(); links.len()]);
+        links.iter().for_each(|link| first[entry(link).0 as usize] += 1);
+        (0..states).for_each(|state| first[state + 1] += first[state]);
+        for (state, item) in links.iter().rev().map(entry) {
+            first[state as usize] -= 1;
+            items[first[state as usize] as usize] = item;
+        }
+        ByState { first, items }
+    }
+
+    fn of(&self, state: usize) -> &[T] {
+        &self.items[self.first[state] as usize..self.first[state + 1] as usize]
+    }
+}
+
 impl WithinTurn {
-    /// From `links` in the order of their first states, whose weights are out of `total`.
+    /// From `links` whose weights are out of `total`.
     pub fn new(
         states: usize,
         links: &[Link],
         total: u64,
         watch: Watch,
     ) -> Result<Self, SolveError> {
-        check_memory((24 * links.len() + 48 * states) as f64)?;
-        let mut first = vec![0; states + 1];
-        links.iter().for_each(|link| first[link.0 as usize + 1] += 1);
-        (0..states).for_each(|state| first[state + 1] += first[state]);
-        let targets: Vec<u32> = links.iter().map(|link| link.1).collect();
-        let leaving = |state: u32| &links[first[state as usize]..first[state as usize + 1]];
-        let components =
-            Components::of(states, 0..states, |state| &targets[first[state]..first[state + 1]]);
+        check_memory((48 * links.len() + 32 * states) as f64)?;
+        let leaving = ByState::new(states, links, |&link| (link.0, link));
+        let sources = ByState::new(states, links, |link| (link.1, link.0));
+        // A search against the links, from the top, leaves the states of a run one after another.
+        let components = Components::of(states, (0..states).rev(), |state| sources.of(state));
 
-        let (mut within, mut home) =
-            (WithinTurn { shares: Vec::new(), loops: Vec::new() }, vec![0; states]);
-        for (members, number) in in_passes(&components, states, leaving).into_iter().zip(1u32..) {
+        let mut within = WithinTurn { runs: Vec::new(), loops: Vec::new(), links: 0 };
+        let (mut home, mut staying) = (vec![0; states], Vec::new());
+        for (members, number) in components.iter().zip(1u32..) {
             members.iter().for_each(|&state| home[state as usize] = number);
-            let own = || members.iter().flat_map(|&state| leaving(state));
+            let own = || members.iter().flat_map(|&state| leaving.of(state as usize));
             let stays = |link: &&Link| home[link.1 as usize] == number;
-            if own().any(|link| stays(&link)) {
-                let solver = solver_of(members, own().filter(stays), total, watch)?;
-                within.loops.push(Loop {
-                    after: within.shares.len(),
-                    states: members.to_vec(),
-                    solver,
-                });
+            staying.clear();
+            staying.extend(own().filter(stays));
+            if staying.len() == members.len() {
+                within.add_ring(&mut staying, total);
+            } else if !staying.is_empty() {
+                let (after, solver) =
+                    (within.runs.len(), solver_of(members, &staying, total, watch)?);
+                within.loops.push(Loop { after, states: members.to_vec(), solver });
             }
-            let share = |&(from, to, weight): &Link| (from, to, weight as f64 / total as f64);
-            within.shares.extend(own().filter(|link| !stays(link)).map(share));
+            for &(from, to, weight) in own().filter(|link| !stays(link)) {
+                within.add(from, to, weight as f64 / total as f64);
+            }
         }
         Ok(within)
     }
 
-    /// Turns the chance of beginning a turn in each state into the rolls made from it.
-    pub fn spread(&self, chances: &mut [f64]) -> Result<(), SolveError> {
-        let pass_on = |shares: &[(u32, u32, f64)], chances: &mut [f64]| {
-            shares.iter().for_each(|&(from, to, share)| {
-                chances[to as usize] += share * chances[from as usize]
-            });
+    fn add(&mut self, from: u32, to: u32, share: f64) {
+        let stride = to.wrapping_sub(from);
+        let is_open = self.loops.last().is_none_or(|last| last.after < self.runs.len());
+        let goes_on = |run: &&mut Run| {
+            let end = run.from.wrapping_add(run.links.wrapping_mul(run.stride));
+            is_open && stride != 0 && (end, run.stride, run.share) == (from, stride, share)
         };
+        match self.runs.last_mut().filter(goes_on) {
+            Some(run) => run.links += 1,
+            None => self.runs.push(Run { from, stride, links: 1, share }),
+        }
+        self.links += 1;
+    }
+
+    /// One lap brings everything to the ring's last state, which then hands on all the later laps.
+    fn add_ring(&mut self, ring: &mut [Link], total: u64) {
+        // The search went round it backwards.
+        debug_assert!(ring.windows(2).all(|pair| pair[0].1 == pair[1].0));
+        let share = |weight: u64| weight as f64 / total as f64;
+        let last = ring[ring.len() - 1].0;
+        for &(from, to, weight) in &ring[..ring.len() - 1] {
+            self.add(from, to, share(weight));
+        }
+        let escape =
+            ring.iter().rfold(0.0, |later, link| share(total - link.2) + share(link.2) * later);
+        ring.rotate_right(1);
+        let mut later_laps = 1.0 / escape;
+        for &(_, to, weight) in ring.iter() {
+            later_laps *= share(weight);
+            if !later_laps.is_normal() {
+                break;
+            }
+            self.add(last, to, later_laps);
+        }
+    }
+
+    /// Turns the chance of beginning a turn in each state into the rolls made from it.
+    pub fn play_out(&self, chances: &mut [f64]) -> Result<(), SolveError> {
         let mut done = 0;
         for Loop { after, states, solver } in &self.loops {
-            pass_on(&self.shares[std::mem::replace(&mut done, *after)..*after], chances);
+            pass_on(&self.runs[std::mem::replace(&mut done, *after)..*after], chances);
             if states.iter().any(|&state| chances[state as usize] != 0.0) {
                 let arrivals: Vec<f64> =
                     states.iter().map(|&state| chances[state as usize]).chain([0.0]).collect();
@@ -81,45 +145,39 @@ impl WithinTurn {
                     .for_each(|(&state, rolls)| chances[state as usize] = rolls);
             }
         }
-        pass_on(&self.shares[done..], chances);
+        pass_on(&self.runs[done..], chances);
         Ok(())
     }
 
     /// About how many multiplications in a vector that takes as long as.
     pub fn cost(&self) -> u64 {
         let of_loops: usize = self.loops.iter().map(|own| 500 + 16 * own.solver.solve_cost()).sum();
-        (3 * self.shares.len() + of_loops) as u64
+        (3 * self.links + of_loops) as u64
     }
 }
 
-/// The components, each after all that lead to it. They go up the numbering in as few passes as
-/// they can, so that neighbours in memory are visited together.
-fn in_passes<'a, 'b>(
-    components: &'a Components,
-    states: usize,
-    leaving: impl Fn(u32) -> &'b [Link],
-) -> Vec<&'a [u32]> {
-    let mut ordered: Vec<&[u32]> = components.iter().collect();
-    let (mut passes, mut leaders) = (vec![0u32; states], vec![0; states]);
-    ordered.iter().for_each(|members| {
-        members.iter().for_each(|&state| leaders[state as usize] = members[0] as usize)
-    });
-    for members in ordered.iter().rev() {
-        let own = members[0] as usize;
-        for to in
-            members.iter().flat_map(|&state| leaving(state)).map(|link| leaders[link.1 as usize])
-        {
-            passes[to] = passes[to].max(passes[own] + u32::from(to < own));
+fn pass_on(runs: &[Run], chances: &mut [f64]) {
+    for &Run { from, stride, links, share } in runs {
+        let (mut state, mut rolls) = (from, chances[from as usize]);
+        // Two links at a time, the second not waiting for the first.
+        for _ in 0..links / 2 {
+            let near = state.wrapping_add(stride);
+            state = near.wrapping_add(stride);
+            let (first, second) = (chances[near as usize], chances[state as usize]);
+            chances[near as usize] = first + share * rolls;
+            rolls = (second + share * first) + (share * share) * rolls;
+            chances[state as usize] = rolls;
+        }
+        if links % 2 == 1 {
+            chances[state.wrapping_add(stride) as usize] += share * rolls;
         }
     }
-    ordered.sort_unstable_by_key(|members| (passes[members[0] as usize], members[0]));
-    ordered
 }
 
 /// The solver of a loop's chain, in which one more state stands for leaving it.
-fn solver_of<'a>(
+fn solver_of(
     members: &[u32],
-    links: impl Iterator<Item = &'a Link>,
+    links: &[Link],
     total: u64,
     watch: Watch,
 ) -> Result<FloatSolver<'static>, SolveError> {

@@ -2,6 +2,7 @@
 
 use board_core::{Board, Square, TableGraph, Watch};
 use markov_exact::Game;
+use snl_base::threads;
 
 use super::{Odds, check_seats};
 use crate::AnalysisError;
@@ -54,11 +55,14 @@ impl Odds {
         watch: Watch,
     ) -> Result<Odds, AnalysisError> {
         let graph = TableGraph::new(board, at, false, watch)?;
-        let (stepper, start) = (TableStepper::new(board, &graph, at.len(), watch)?, graph.start());
+        let stepper = TableStepper::new(board, &graph, at.len(), watch)?;
         drop(graph);
-        let mut courses = [Course::from(&stepper, start)];
         let wanted = Wanted { list: true, totals: true, budget };
-        let followed = race(&mut courses, &Seating::Together(at.len()), wanted, watch)?;
+        let follow = || {
+            let mut courses = [Course::from(&stepper, stepper.start())];
+            race(&mut courses, &Seating::Together(at.len()), wanted, watch)
+        };
+        let followed = threads::in_pool(stepper.uses_threads(), follow)?;
         Odds::new(at, followed, !stepper.may_stall())
     }
 }
