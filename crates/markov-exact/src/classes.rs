@@ -9,6 +9,8 @@ use crate::{Chain, Reward};
 /// What is known of a chain before it is looked at.
 pub(crate) enum Origin {
     Unknown,
+    /// Only that its fractions are nearly as long as their bound.
+    Irregular,
     /// One player's game: most moves lead up the numbering, and its fractions are nearly as long
     /// as their bound. Only the states of any scope, which no move leaves, are solved for.
     #[cfg_attr(not(feature = "board"), expect(dead_code))]

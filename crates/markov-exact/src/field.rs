@@ -31,10 +31,16 @@ pub(crate) trait Field {
     /// How many products a `Sum` can take before it must be narrowed.
     const MAX_TERMS: usize;
 
+    /// How many values [`add_loosely`](Self::add_loosely) can take. Their product with a value
+    /// counts as so many of a `Sum`'s terms.
+    const MAX_LOOSE: u8;
+
     fn zero(&self) -> Self::Value;
     fn one(&self) -> Self::Value;
     fn is_zero(&self, value: &Self::Value) -> bool;
     fn add(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
+    /// A sum that is good only as a factor of a product.
+    fn add_loosely(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
     /// None if `value` cannot serve as a pivot.
     fn inverse(&self, value: &Self::Value) -> Option<Self::Value>;
 
@@ -110,6 +116,7 @@ impl<T: Real> Field for Plain<T> {
     type Sum = T;
 
     const MAX_TERMS: usize = usize::MAX;
+    const MAX_LOOSE: u8 = u8::MAX;
 
     #[inline(always)]
     fn zero(&self) -> T {
@@ -128,6 +135,14 @@ impl<T: Real> Field for Plain<T> {
     #[inline(always)]
     fn add(&self, a: &T, b: &T) -> T {
         a.clone() + b
+    }
+
+    #[inline(always)]
+    fn add_loosely(&self, a: &T, b: &T) -> T {
+        match std::mem::needs_drop::<T>() && b.is_zero() {
+            true => a.clone(),
+            false => self.add(a, b),
+        }
     }
 
     fn inverse(&self, value: &T) -> Option<T> {

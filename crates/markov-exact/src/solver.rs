@@ -57,6 +57,12 @@ impl<'a> Solver<'a> {
         Self::within(chain, Origin::Unknown, Arithmetic::Exact, watch)
     }
 
+    /// As [`new`](Self::new), for a chain so irregular that its fractions will not be short. It
+    /// looks for no short answer, and puts a second core to work instead.
+    pub fn for_long_fractions(chain: &Chain, watch: Watch<'a>) -> Result<Self, SolveError> {
+        Self::within(chain, Origin::Irregular, Arithmetic::Exact, watch)
+    }
+
     /// Eliminates over fractions: the slow, plain reference for [`new`](Self::new).
     pub fn rational(chain: &Chain, watch: Watch<'a>) -> Result<Self, SolveError> {
         Self::within(chain, Origin::Unknown, Arithmetic::Rational, watch)

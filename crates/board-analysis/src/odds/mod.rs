@@ -95,11 +95,12 @@ pub fn exact_odds(
     watch: Watch,
 ) -> Result<[Quantity; 2], AnalysisError> {
     check_seats(board, &at)?;
-    let graph = TableGraph::new(board, &at, true, watch)?;
-    let solver = Solver::new(&Chain::of_space(graph.space(), &board.weights(), 2), watch)?;
-    let wins = |seat: usize| solver.absorptions_from(&[graph.finish() + seat], &[graph.start()]);
-    let (first, second) = snl_base::threads::both(true, || wins(0), || wins(1));
-    Ok([first?.remove(0), second?.remove(0)])
+    // One solve gives both: a player's chance is that of seat 0, when that is the player's seat.
+    let graph = TableGraph::from_every_seat(board, &at, watch)?;
+    let chain = Chain::of_space(graph.space(), &board.weights(), 2);
+    let solver = Solver::for_long_fractions(&chain, watch)?;
+    let mut wins = solver.absorptions_from(&[graph.finish()], graph.starts())?;
+    Ok([wins.remove(0), wins.remove(0)])
 }
 
 pub(crate) fn check_seats(board: &Board, at: &[Square]) -> Result<(), AnalysisError> {

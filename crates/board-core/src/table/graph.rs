@@ -39,7 +39,7 @@ impl TableError {
 pub struct TableGraph {
     positions: Positions,
     space: StateSpace<TablePosition>,
-    start: usize,
+    starts: Vec<usize>,
 }
 
 impl TableGraph {
@@ -51,12 +51,30 @@ impl TableGraph {
         with_seats: bool,
         watch: Watch,
     ) -> Result<TableGraph, TableError> {
-        let positions = Positions::new(board, at, with_seats)?;
-        let first = positions.opening(at);
-        let space = StateSpace::explore(&positions, [first], watch)
+        TableGraph::explore(Positions::new(board, at, with_seats)?, at, 1, watch)
+    }
+
+    /// With seats, and with a start for each seat that the first of the players may have.
+    pub fn from_every_seat(
+        board: &Board,
+        at: &[Square],
+        watch: Watch,
+    ) -> Result<TableGraph, TableError> {
+        TableGraph::explore(Positions::new(board, at, true)?, at, at.len(), watch)
+    }
+
+    fn explore(
+        positions: Positions,
+        at: &[Square],
+        seats: usize,
+        watch: Watch,
+    ) -> Result<TableGraph, TableError> {
+        let openings = || (0..seats).map(|seat| positions.opening(at, seat));
+        let space = StateSpace::explore(&positions, openings(), watch)
             .map_err(|error| TableError::of(error, at.len()))?;
-        let start = space.number(first).expect("the start is a root");
-        Ok(TableGraph { positions, space, start })
+        let starts =
+            openings().map(|root| space.number(root).expect("a root is reached")).collect();
+        Ok(TableGraph { positions, space, starts })
     }
 
     /// How many positions the limit would count for such a table, if it is within that.
@@ -71,7 +89,12 @@ impl TableGraph {
 
     /// The state in which the game begins.
     pub fn start(&self) -> usize {
-        self.start
+        self.starts[0]
+    }
+
+    /// That state, or one for each seat of a graph [from every seat](Self::from_every_seat).
+    pub fn starts(&self) -> &[usize] {
+        &self.starts
     }
 
     /// The state of the first end.

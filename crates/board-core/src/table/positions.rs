@@ -101,9 +101,11 @@ impl Positions {
         })
     }
 
-    /// The position of players who stand `at` these squares, the first seat being about to move.
-    pub fn opening(&self, at: &[Square]) -> TablePosition {
-        self.position(self.digits_of(0, &at.iter().copied().map(Piece::on).collect::<Pieces>()))
+    /// The position of players who stand `at` these squares, the first being about to move in `seat`.
+    pub fn opening(&self, at: &[Square], seat: usize) -> TablePosition {
+        self.position(
+            self.digits_of(seat as u32, &at.iter().copied().map(Piece::on).collect::<Pieces>()),
+        )
     }
 
     /// The mover's seat, and the pieces in the order of play from there.

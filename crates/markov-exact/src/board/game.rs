@@ -2,9 +2,11 @@
 
 use std::sync::OnceLock;
 
-use board_core::{Board, Graph, Luck, Position, Square, Step, Watch};
+use board_core::{Board, Graph, Position, Square, Step, Watch};
 use snl_base::{can_reach, check_memory};
 
+use super::Statistic;
+use super::turns::Turns;
 use crate::classes::Origin;
 use crate::lazy::Lazy;
 use crate::{Arithmetic, Chain, FloatSolver, Quantity, Reward, Solve, SolveError, Solver};
@@ -19,24 +21,6 @@ const BITS_PER_SOLVE: f64 = 30.0;
 const MEANS_IN_A_VARIANCE: u32 = 4;
 /// From a longer mean, the square that a variance needs may leave the range of floats.
 const LONGEST_SAFE_MEAN: f64 = 1e100;
-
-/// Something that adds up over a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Statistic {
-    /// Rolls.
-    Rolls,
-    /// Turns.
-    Turns,
-    /// The length of the ladders taken.
-    Climb,
-    /// The length of the snakes taken.
-    Slide,
-    /// Lucky rolls.
-    LuckyRolls,
-    /// Unlucky rolls.
-    UnluckyRolls,
-}
 
 /// How a game ends that some rolls stop early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +51,7 @@ pub struct Game {
     reached: OnceLock<Vec<bool>>,
     lifted: Lazy<Solver<'static>>,
     rational: Lazy<Solver<'static>>,
+    turns: Lazy<Option<Turns>>,
     floats: Lazy<Floats>,
 }
 
@@ -93,8 +78,18 @@ impl Game {
         check_memory((16 * graph.finish() + 4 * graph.moves().len()) as f64)?;
         let (chain, can_win) =
             (Chain::of_space(graph.space(), &board.weights(), 1), graph.can_win());
-        let (reached, lifted, rational, floats) = Default::default();
-        Ok(Game { board: board.clone(), graph, chain, can_win, reached, lifted, rational, floats })
+        let (reached, lifted, rational, turns, floats) = Default::default();
+        Ok(Game {
+            board: board.clone(),
+            graph,
+            chain,
+            can_win,
+            reached,
+            lifted,
+            rational,
+            turns,
+            floats,
+        })
     }
 
     /// The board.
@@ -155,10 +150,8 @@ impl Game {
                 Ok(self.rolls_left(watch)?[self.graph.start()].into())
             }
             (_, arithmetic) => {
-                let solver = self.solver(arithmetic, watch)?;
-                Ok(solver
-                    .means_from(&self.reward_for(statistic)?, &[self.graph.start()])?
-                    .remove(0))
+                let (solver, reward, start) = self.pose(statistic, arithmetic, watch)?;
+                Ok(solver.means_from(&reward, &[start])?.remove(0))
             }
         }
     }
@@ -173,8 +166,28 @@ impl Game {
         if self.is_endless(statistic) {
             return Ok(Quantity::Infinite);
         }
-        let solver = self.solver(self.settle(arithmetic, MEANS_IN_A_VARIANCE, watch)?, watch)?;
-        Ok(solver.variances_from(&self.reward_for(statistic)?, &[self.graph.start()])?.remove(0))
+        let arithmetic = self.settle(arithmetic, MEANS_IN_A_VARIANCE, watch)?;
+        let (solver, reward, start) = self.pose(statistic, arithmetic, watch)?;
+        Ok(solver.variances_from(&reward, &[start])?.remove(0))
+    }
+
+    /// The solver, reward and state that give a statistic of a whole game soonest.
+    fn pose<'a>(
+        &self,
+        statistic: Statistic,
+        arithmetic: Arithmetic,
+        watch: Watch<'a>,
+    ) -> Result<(Box<dyn Solve + 'a>, Reward, usize), SolveError> {
+        if arithmetic == Arithmetic::Exact
+            && let Some(turns) = self.turns.get_or_make(|| Turns::of(self, watch))?
+        {
+            return Ok((
+                Box::new(turns.solver.watched(watch)),
+                turns.reward(statistic),
+                turns.start,
+            ));
+        }
+        Ok((self.solver(arithmetic, watch)?, self.reward_for(statistic)?, self.graph.start()))
     }
 
     /// The chance that the game ends.
@@ -291,11 +304,7 @@ impl Game {
     pub fn reward_for(&self, statistic: Statistic) -> Result<Reward, SolveError> {
         match statistic {
             Statistic::Rolls => Ok(Reward::steps()),
-            Statistic::Turns => self.reward(|_, step| step.turns()),
-            Statistic::Climb => self.reward(|_, step| step.climb),
-            Statistic::Slide => self.reward(|_, step| step.slide),
-            Statistic::LuckyRolls => self.reward(|_, step| (step.luck == Luck::Lucky).into()),
-            Statistic::UnluckyRolls => self.reward(|_, step| (step.luck == Luck::Unlucky).into()),
+            _ => self.reward(|_, step| statistic.of(&step)),
         }
     }
 

@@ -2,13 +2,16 @@
 
 mod game;
 mod new_jumps;
+mod statistic;
+mod turns;
 
 use board_core::{Board, Watch};
 use serde::Serialize;
 
 use crate::{Arithmetic, Quantity, SolveError};
-pub use game::{Fate, Game, Statistic};
+pub use game::{Fate, Game};
 pub use new_jumps::{NewJump, NewJumps};
+pub use statistic::Statistic;
 
 /// How long a game is, and whether it ends.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -1,7 +1,9 @@
 //! The dense block of a segment's hubs, and its partial LU factorisation.
 
+use std::ops::Range;
+
 use multiversion::multiversion;
-use snl_base::Watch;
+use snl_base::{Watch, check_memory};
 
 use super::Halt;
 use super::kernel::{add_to, combine, zeros};
@@ -101,6 +103,38 @@ impl<V: Clone> Front<V> {
     }
 }
 
+/// A copy of U, column by column, which is how factoring reads it.
+struct Upper<V> {
+    entries: Vec<V>,
+    pivots: usize,
+}
+
+impl<V: Clone> Upper<V> {
+    fn new(columns: usize, pivots: usize, zero: V) -> Self {
+        let mut upper = Upper { entries: Vec::new(), pivots };
+        upper.entries.resize(upper.span(columns).start, zero);
+        upper
+    }
+
+    #[inline(always)]
+    fn span(&self, column: usize) -> Range<usize> {
+        let height = column.min(self.pivots);
+        let start = height * height.saturating_sub(1) / 2 + (column - height) * height;
+        start..start + height
+    }
+
+    #[inline(always)]
+    fn column(&self, column: usize) -> &[V] {
+        &self.entries[self.span(column)]
+    }
+
+    #[inline(always)]
+    fn column_mut(&mut self, column: usize) -> &mut [V] {
+        let span = self.span(column);
+        &mut self.entries[span]
+    }
+}
+
 /// Eliminates the pivots, bringing `W` rows at a time up to date.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 pub(super) fn factor<F: Field, const W: usize>(
@@ -110,9 +144,9 @@ pub(super) fn factor<F: Field, const W: usize>(
 ) -> Result<(), Halt> {
     let (columns, rows, pivots) = (front.columns, front.rows().len(), front.pivots);
     let mut panel = vec![zeros::<F, W>(field); columns];
-    for first in (0..rows).step_by(W) {
-        let (done, rest) = front.entries.split_at_mut(first * columns);
-        let block = &mut rest[..W.min(rows - first) * columns];
+    check_memory((pivots * (2 * columns - pivots) / 2 * size_of::<F::Value>()) as f64)?;
+    let mut upper = Upper::new(columns, pivots, field.zero());
+    for (first, block) in (0..rows).step_by(W).zip(front.entries.chunks_mut(W * columns)) {
         if rows > ROWS_WORTH_REPORTS || W == 1 {
             watch.report("eliminating hubs", (first as u64).pow(2), (rows as u64).pow(2))?;
         }
@@ -120,7 +154,7 @@ pub(super) fn factor<F: Field, const W: usize>(
             panel.iter_mut().zip(row).for_each(|(lanes, entry)| lanes[lane] = entry.clone());
         }
         for column in 1..columns {
-            let above = done.chunks_exact(columns).take(column.min(pivots)).map(|row| &row[column]);
+            let above = upper.column(column).iter().take(first);
             panel[column] = combine(field, &panel[column], above, &panel);
         }
 
@@ -141,6 +175,10 @@ pub(super) fn factor<F: Field, const W: usize>(
                 lanes[lane] = share;
             }
             front.inverses.push(inverse);
+        }
+        for (column, lanes) in panel.iter().enumerate().skip(first) {
+            let below = upper.column_mut(column).iter_mut().skip(first);
+            below.zip(lanes).for_each(|(entry, own)| entry.clone_from(own));
         }
         for (lane, row) in block.chunks_exact_mut(columns).enumerate() {
             row.iter_mut().zip(&panel).for_each(|(entry, lanes)| *entry = lanes[lane].clone());

@@ -10,7 +10,7 @@ use crate::lanes::lanes;
 
 /// Adds `Σ weight · values` to `sums`.
 #[inline(always)]
-pub(super) fn accumulate<'a, F: Field<Value: 'a>, const W: usize>(
+fn accumulate<'a, F: Field<Value: 'a>, const W: usize>(
     field: &F,
     mut sums: [F::Sum; W],
     mut terms: impl ExactSizeIterator<Item = (&'a F::Value, &'a [F::Value; W])>,

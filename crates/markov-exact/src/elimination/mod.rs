@@ -42,6 +42,7 @@ mod order;
 mod plan;
 mod remaining;
 mod segment;
+mod sparse;
 mod substitution;
 mod tree;
 
@@ -103,6 +104,13 @@ enum Turn {
     /// In the sweeps of so many first segments, which hold the chain's own rows.
     WhileSweeping(usize),
     Afterwards(Vec<u32>),
+}
+
+/// Working memory for a run of solves.
+#[derive(Default)]
+pub(crate) struct Room<V> {
+    single: Vec<[V; 1]>,
+    double: Vec<[V; 2]>,
 }
 
 impl<F: Field> Factors<F> {
@@ -205,6 +213,7 @@ impl<F: Field> Factors<F> {
         &self,
         current: &mut [[F::Value; 1]],
         upcoming: &mut [[F::Value; 1]],
+        Room { single, double }: &mut Room<F::Value>,
         mut next: impl FnMut(usize, &[[F::Value; 1]]) -> F::Value,
     ) {
         let (field, (first, later)) = match &self.turn {
@@ -214,12 +223,11 @@ impl<F: Field> Factors<F> {
                 return substitution::ask_each::<F>(states, current, upcoming, &mut next);
             }
         };
-        let (mut single, mut double) = (Vec::new(), Vec::new());
-        later.iter().rev().for_each(|s| substitute(field, s, current, &mut single));
-        first.iter().for_each(|s| {
-            substitute_and_reduce(field, s, current, upcoming, &mut double, &mut next)
-        });
-        later.iter().for_each(|s| reduce(field, s, upcoming, &mut single));
+        later.iter().rev().for_each(|s| substitute(field, s, current, single));
+        first
+            .iter()
+            .for_each(|s| substitute_and_reduce(field, s, current, upcoming, double, &mut next));
+        later.iter().for_each(|s| reduce(field, s, upcoming, single));
     }
 
     /// Like [`solve`](Self::solve), for the transposed system.

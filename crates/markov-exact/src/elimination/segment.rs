@@ -11,9 +11,10 @@ use snl_base::Watch;
 
 use super::Halt;
 use super::front::{self, Front};
-use super::kernel::{accumulate, narrow, zeros};
+use super::kernel::{narrow, zeros};
 use super::plan::{Plan, Role};
 use super::remaining::{EXIT, Remaining, Rows};
+use super::sparse::SparseRows;
 use crate::field::{Field, Number};
 
 const UNNUMBERED: u32 = u32::MAX;
@@ -36,19 +37,17 @@ pub(super) struct Segment<V> {
     /// The chain's state for each of the segment's numbers.
     pub states: Vec<u32>,
     /// A row for each swept state, divided by its pivot, and then for each hub.
-    first: Vec<u32>,
-    targets: Vec<u32>,
-    weights: Vec<V>,
-    /// The inverse pivot of each swept state.
-    pub inverses: Vec<V>,
+    pub rows: SparseRows<V>,
+    swept: usize,
     pub front: Front<V>,
 }
 
 impl<V: Number> Segment<V> {
     /// A segment that sweeps nothing. Its `states` are the columns of its factored `front`.
-    pub fn of_front(states: Vec<u32>, front: Front<V>) -> Self {
-        let first = vec![0; front.rows().len() + 1];
-        Segment { states, first, targets: vec![], weights: vec![], inverses: vec![], front }
+    pub fn of_front<F: Field<Value = V>>(field: &F, states: Vec<u32>, front: Front<V>) -> Self {
+        let mut rows = SparseRows::with_capacity(front.rows().len(), 0);
+        front.rows().for_each(|_| rows.push(field, std::iter::empty()));
+        Segment { states, rows, swept: 0, front }
     }
 
     /// Copies the rows at `places` into the segment's own numbering.
@@ -71,39 +70,32 @@ impl<V: Number> Segment<V> {
         order.push(EXIT);
 
         let entries = places.clone().map(|place| remaining.row(place).len()).sum();
-        let (mut targets, mut weights) = (Vec::with_capacity(entries), Vec::with_capacity(entries));
-        let (mut first, mut inverses) =
-            (Vec::with_capacity(order.len()), Vec::with_capacity(swept));
+        let mut rows = SparseRows::with_capacity(places.len(), entries);
         for row in 0..places.len() {
-            let (place, start) = (order[row], targets.len());
-            first.push(start as u32);
-            let mut leaving = field.zero();
+            let place = order[row];
+            let mut number_of = |to: u32| match numbers.get_mut(to as usize) {
+                None => places.len() as u32,
+                Some(number) if *number == UNNUMBERED => {
+                    *number = order.len() as u32;
+                    order.push(to);
+                    *number
+                }
+                Some(number) => *number,
+            };
             // In reverse, the value that a sweep has only just found is needed last.
-            for (to, weight) in remaining.row(place as usize).rev().filter(|&(to, _)| to != place) {
-                targets.push(match numbers.get_mut(to as usize) {
-                    None => places.len() as u32,
-                    Some(number) if *number == UNNUMBERED => {
-                        *number = order.len() as u32;
-                        order.push(to);
-                        *number
-                    }
-                    Some(number) => *number,
-                });
-                leaving = field.add(&leaving, weight);
-                weights.push(weight.clone());
+            let leaving = remaining.row(place as usize).rev().filter(|&(to, _)| to != place);
+            rows.push(field, leaving.map(|(to, weight)| (number_of(to), weight)));
+            if row + 1 == swept {
+                rows.divide(field)?;
             }
-            inverses.extend((row < swept).then_some(leaving));
         }
-        first.push(targets.len() as u32);
-        field.invert_all(&mut inverses).ok_or(Halt::ZeroPivot)?;
-        divide_rows(field, &first, &mut weights, &inverses);
 
         for place in order.iter_mut().filter(|place| **place != EXIT) {
             numbers[*place as usize] = UNNUMBERED;
             *place = remaining.states[*place as usize];
         }
         let front = Front::new(places.len() - swept, order.len() - swept, pivots, field.zero());
-        Ok(Segment { states: order, first, targets, weights, inverses, front })
+        Ok(Segment { states: order, rows, swept, front })
     }
 
     /// Fills the front with the hubs' rows as they are once the swept states are gone, factors
@@ -132,49 +124,16 @@ impl<V: Number> Segment<V> {
     }
 
     pub fn swept(&self) -> usize {
-        self.inverses.len()
+        self.swept
     }
 
     pub fn hubs(&self) -> Range<usize> {
-        self.swept()..self.first.len() - 1
-    }
-
-    #[inline(always)]
-    pub fn row(&self, row: usize) -> impl ExactSizeIterator<Item = (usize, &V)> {
-        let span = self.first[row] as usize..self.first[row + 1] as usize;
-        self.targets[span.clone()].iter().map(|&to| to as usize).zip(&self.weights[span])
-    }
-
-    /// `start` plus a row's weighted sum of `values`.
-    #[inline(always)]
-    pub fn apply<F: Field<Value = V>, const W: usize>(
-        &self,
-        field: &F,
-        row: usize,
-        start: [F::Sum; W],
-        values: &[[V; W]],
-    ) -> [F::Sum; W] {
-        accumulate(field, start, self.row(row).map(|(to, weight)| (weight, &values[to])))
+        self.swept..self.rows.rows()
     }
 
     pub fn solve_cost(&self) -> usize {
-        2 * self.targets.len()
+        2 * self.rows.entries()
             + self.front.pivots * (self.hubs().len() + self.front.columns - self.front.pivots)
-    }
-}
-
-/// Multiplies each swept row by its inverse pivot.
-#[multiversion(targets("x86_64+avx2"))]
-fn divide_rows<F: Field>(
-    field: &F,
-    first: &[u32],
-    weights: &mut [F::Value],
-    inverses: &[F::Value],
-) {
-    for (span, inverse) in first.windows(2).zip(inverses) {
-        for weight in &mut weights[span[0] as usize..span[1] as usize] {
-            *weight = field.narrow(&field.product(weight, inverse));
-        }
     }
 }
 
@@ -190,17 +149,16 @@ fn fill_front<F: Field, const W: usize>(
     // A sweep finds only zeros before the first row that leads to one of its columns.
     let mut columns: Vec<(usize, usize)> = (0..width).map(|column| (swept, column)).collect();
     for row in (0..swept).rev() {
-        segment
-            .row(row)
-            .filter(|&(to, _)| to >= swept)
-            .for_each(|(to, _)| columns[to - swept].0 = row);
+        let led_to =
+            segment.rows.targets(row).iter().filter_map(|&to| (to as usize).checked_sub(swept));
+        led_to.for_each(|column| columns[column].0 = row);
     }
     columns.sort_unstable_by(|a, b| b.cmp(a));
 
     panel.clear();
     panel.resize(segment.states.len(), zeros(field));
     for (number, group) in columns.chunks(W).enumerate() {
-        if segment.targets.len() > ENTRIES_WORTH_REPORTS || W == 1 {
+        if segment.rows.entries() > ENTRIES_WORTH_REPORTS || W == 1 {
             watch.report("sweeping", (number * W) as u64, width as u64)?;
         }
         for (lane, &(_, column)) in group.iter().enumerate() {
@@ -208,10 +166,10 @@ fn fill_front<F: Field, const W: usize>(
         }
         let nothing = || from_fn(|_| field.widen(&field.zero()));
         for row in group[group.len() - 1].0..swept {
-            panel[row] = narrow(field, segment.apply(field, row, nothing(), panel));
+            panel[row] = narrow(field, segment.rows.apply(field, row, nothing(), panel));
         }
         for hub in segment.hubs() {
-            let entries = narrow(field, segment.apply(field, hub, nothing(), panel));
+            let entries = narrow(field, segment.rows.apply(field, hub, nothing(), panel));
             for (entry, &(_, column)) in entries.into_iter().zip(group) {
                 segment.front.entries[(hub - swept) * width + column] = entry;
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
-use super::kernel::{add_to, narrow, zeros};
+use super::kernel::{narrow, zeros};
 use super::segment::Segment;
 use crate::field::{Field, Number};
 use crate::lanes::lanes;
@@ -19,8 +19,7 @@ pub(super) fn reduce<F: Field, const W: usize>(
     local: &mut Vec<[F::Value; W]>,
 ) {
     if !segment.hubs().is_empty() {
-        local.truncate(segment.swept());
-        local.resize(segment.states.len(), zeros(field));
+        let local = segment.with_columns(field, local, std::iter::repeat(zeros(field)));
         segment.sweep(field, vector, local);
         segment.reduce_hubs(field, vector, local, |sums| sums);
     }
@@ -34,8 +33,7 @@ pub(super) fn substitute<F: Field, const W: usize>(
     vector: &mut [[F::Value; W]],
     local: &mut Vec<[F::Value; W]>,
 ) {
-    local.resize(segment.swept(), zeros(field));
-    local.extend(segment.substitute_hubs(field, vector));
+    let local = segment.with_columns(field, local, segment.substitute_hubs(field, vector));
     segment.sweep(field, vector, local);
     segment.write(0..segment.swept(), local, vector);
 }
@@ -52,15 +50,12 @@ pub(super) fn substitute_and_reduce<F: Field>(
     local: &mut Vec<[F::Value; 2]>,
     next: &mut impl FnMut(usize, &[[F::Value; 1]]) -> F::Value,
 ) {
-    local.resize(segment.swept(), zeros(field));
-    local.extend(
-        segment.substitute_hubs(field, current).into_iter().map(|[value]| [value, field.zero()]),
-    );
-    let local = &mut local[..];
-    for (row, (inverse, &state)) in segment.inverses.iter().zip(&segment.states).enumerate() {
-        let state = state as usize;
+    let columns = segment.substitute_hubs(field, current).into_iter();
+    let local = segment.with_columns(field, local, columns.map(|[value]| [value, field.zero()]));
+    for (row, &state) in segment.states[..segment.swept()].iter().enumerate() {
+        let (state, inverse) = (state as usize, segment.rows.inverse(row));
         let start = [field.product(inverse, &current[state][0]), field.widen(&field.zero())];
-        let [solved, mut passed_on] = segment.apply(field, row, start, local);
+        let [solved, mut passed_on] = segment.rows.apply(field, row, start, local);
         let solved = field.narrow(&solved);
         // Stored at once, so that the next row need not wait for the other lane.
         (current[state], local[row][0]) = ([solved.clone()], solved);
@@ -88,6 +83,20 @@ pub(super) fn ask_each<F: Field>(
 }
 
 impl<V: Number> Segment<V> {
+    /// Room in `local` for the segment's values, with those of its `columns` filled in.
+    #[inline(always)]
+    fn with_columns<'a, F: Field<Value = V>, const W: usize>(
+        &self,
+        field: &F,
+        local: &'a mut Vec<[V; W]>,
+        columns: impl IntoIterator<Item = [V; W]>,
+    ) -> &'a mut [[V; W]] {
+        local.resize(local.len().max(self.states.len()), zeros(field));
+        let own = &mut local[..self.states.len()];
+        own[self.swept()..].iter_mut().zip(columns).for_each(|(value, column)| *value = column);
+        own
+    }
+
     /// Finds the swept states' values in `local` from the columns' values there.
     #[inline(always)]
     fn sweep<F: Field<Value = V>, const W: usize>(
@@ -96,10 +105,11 @@ impl<V: Number> Segment<V> {
         vector: &[[V; W]],
         local: &mut [[V; W]],
     ) {
-        for (row, (inverse, &state)) in self.inverses.iter().zip(&self.states).enumerate() {
+        for (row, &state) in self.states[..self.swept()].iter().enumerate() {
+            let inverse = self.rows.inverse(row);
             let own = lanes!(field.widen(&field.zero()), |lane| field
                 .product(inverse, &vector[state as usize][lane]));
-            local[row] = narrow(field, self.apply(field, row, own, local));
+            local[row] = narrow(field, self.rows.apply(field, row, own, local));
         }
     }
 
@@ -117,7 +127,7 @@ impl<V: Number> Segment<V> {
         let mut hubs = Vec::with_capacity(states.len());
         for (hub, &state) in self.hubs().zip(states) {
             let swept =
-                lanes(self.apply(field, hub, from_fn(|_| field.widen(&field.zero())), local));
+                lanes(self.rows.apply(field, hub, from_fn(|_| field.widen(&field.zero())), local));
             hubs.push(lanes!(field.zero(), |lane| {
                 field.add(&vector[state as usize][lane], &field.narrow(&swept[lane]))
             }));
@@ -147,7 +157,7 @@ impl<V: Number> Segment<V> {
     fn sweep_transposed<F: Field<Value = V>>(&self, field: &F, local: &mut [V]) {
         for row in (0..self.swept()).rev() {
             let arrivals = local[row].clone();
-            self.row(row).for_each(|(to, weight)| add_to(field, &mut local[to], weight, &arrivals));
+            self.rows.pass_on(field, row, &arrivals, local);
         }
     }
 
@@ -179,12 +189,12 @@ impl<V: Number> Segment<V> {
         self.write(self.swept()..self.swept() + self.front.pivots, &local, vector);
         for hub in self.hubs() {
             let value = local[hub].clone();
-            for (to, weight) in self.row(hub).filter(|&(to, _)| to < self.swept()) {
-                add_to(field, &mut local[to], weight, &value);
-            }
+            self.rows.pass_on(field, hub, &value, &mut local[..self.swept()]);
         }
         self.sweep_transposed(field, &mut local);
-        local.iter_mut().zip(&self.inverses).for_each(|(x, inverse)| *x = field.mul(inverse, x));
+        for (row, value) in local[..self.swept()].iter_mut().enumerate() {
+            *value = field.mul(self.rows.inverse(row), value);
+        }
         self.write(0..self.swept(), &local, vector);
     }
 }

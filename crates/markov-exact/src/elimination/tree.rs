@@ -182,7 +182,7 @@ impl Tree {
             }
             front::factor::<F, W>(field, &mut front, watch)?;
             let states = turns().map(|turn| remaining.states[self.places[turn]]);
-            segments.push(Segment::of_front(states.chain([EXIT]).collect(), front));
+            segments.push(Segment::of_front(field, states.chain([EXIT]).collect(), front));
         }
         Ok(())
     }

@@ -39,6 +39,7 @@ impl Field for Avx2 {
     type Sum = [__m256i; 2];
 
     const MAX_TERMS: usize = Modulus::MAX_TERMS;
+    const MAX_LOOSE: u8 = Modulus::MAX_LOOSE;
 
     #[inline(always)]
     fn zero(&self) -> Residues {
@@ -57,6 +58,12 @@ impl Field for Avx2 {
     #[inline(always)]
     fn add(&self, a: &Residues, b: &Residues) -> Residues {
         self.0.add(a, b)
+    }
+
+    #[inline(always)]
+    fn add_loosely(&self, a: &Residues, b: &Residues) -> Residues {
+        // SAFETY: an `Avx2` exists only if the CPU has AVX2.
+        Residues(cast(unsafe { _mm256_add_epi32(cast(a.0), cast(b.0)) }))
     }
 
     fn inverse(&self, value: &Residues) -> Option<Residues> {

@@ -7,7 +7,7 @@ use super::avx2::Avx2;
 use super::modulus::{Modulus, Residues};
 use crate::Chain;
 use crate::classes::Classes;
-use crate::elimination::{Budget, Factors, Halt};
+use crate::elimination::{Budget, Factors, Halt, Room};
 
 /// Columns that are eliminated together.
 const WIDTH: usize = 4;
@@ -40,12 +40,13 @@ impl Backend {
         &self,
         current: &mut [[Residues; 1]],
         upcoming: &mut [[Residues; 1]],
+        room: &mut Room<Residues>,
         next: impl FnMut(usize, &[[Residues; 1]]) -> Residues,
     ) {
         match self {
-            Backend::Plain(factors) => factors.solve_in_turn(current, upcoming, next),
+            Backend::Plain(factors) => factors.solve_in_turn(current, upcoming, room, next),
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(factors) => factors.solve_in_turn(current, upcoming, next),
+            Backend::Avx2(factors) => factors.solve_in_turn(current, upcoming, room, next),
         }
     }
 

@@ -35,6 +35,9 @@ use words::{FEED_BITS, Words};
 const SHORT_SHARE: usize = 3;
 const SHORT_BYTES: usize = 1 << 30;
 
+/// So many digits of single states are kept without asking whether there is room.
+const FEW_DIGITS: usize = 1 << 23;
+
 /// Fractions take about their digits squared. Fewer than this are made before threads would start.
 const WORTH_THREADS: usize = 20_000;
 
@@ -277,10 +280,9 @@ impl Lifting {
         let has_room = |&due: &usize| check_memory((due * SHORT_BYTES / fit.max(1)) as f64).is_ok();
         let growing = std::iter::successors(Some(1), |due| Some(due + 1 + due / 3));
         let mut attempts: Vec<usize> = growing.take_while(|&due| due <= most).collect();
-        while attempts
-            .pop_if(|due| *due * self.chain.states() > 1 << 23 && !has_room(due))
-            .is_some()
-        {}
+        let is_too_large =
+            |due: &mut usize| *due * self.chain.states() > FEW_DIGITS && !has_room(due);
+        while attempts.pop_if(is_too_large).is_some() {}
         attempts.reverse();
         attempts
     }

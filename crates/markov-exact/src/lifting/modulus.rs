@@ -107,6 +107,7 @@ impl Field for Modulus {
     type Sum = [u64; LANES];
 
     const MAX_TERMS: usize = 224;
+    const MAX_LOOSE: u8 = 1 << (32 - BITS);
 
     #[inline(always)]
     fn zero(&self) -> Residues {
@@ -125,6 +126,11 @@ impl Field for Modulus {
     #[inline(always)]
     fn add(&self, Residues(a): &Residues, Residues(b): &Residues) -> Residues {
         Residues(lanes!(0, |n| (a[n] + b[n]).min((a[n] + b[n]).wrapping_sub(self.primes[n]))))
+    }
+
+    #[inline(always)]
+    fn add_loosely(&self, Residues(a): &Residues, Residues(b): &Residues) -> Residues {
+        Residues(lanes!(0, |n| a[n] + b[n]))
     }
 
     #[inline(never)]

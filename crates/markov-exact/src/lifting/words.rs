@@ -2,14 +2,18 @@
 
 use std::array::from_fn;
 
-use super::modulus::{LANES, Residues};
+use super::modulus::{BITS, LANES, Residues};
 use super::{Digits, Prime, Series};
+use crate::elimination::Room;
 use crate::field::Field;
 use crate::lanes::lanes;
 use crate::{Chain, Reward};
 
 /// What is added to a right-hand side has no more bits than this, so that residuals fit a word.
 pub(super) const FEED_BITS: f64 = 89.0;
+
+/// So many differences of two digits add up within 32 bits.
+const MAX_RISES: usize = 1 << (31 - BITS);
 
 pub(super) struct Words<'a> {
     pub prime: &'a Prime,
@@ -24,6 +28,7 @@ struct Stream {
     /// The latest digits of every unknown.
     digits: Digits,
     upcoming: Digits,
+    room: Room<Residues>,
 }
 
 /// An addition to one state's right-hand side, as low words and as residues.
@@ -98,6 +103,7 @@ impl<'a> Words<'a> {
             residual: vec![[0; LANES]; zeros.len()],
             digits: zeros.clone(),
             upcoming: zeros,
+            room: Room::default(),
         };
         self.advance(&mut stream, Some(&mut self.feed(right_side)));
         stream
@@ -108,22 +114,18 @@ impl<'a> Words<'a> {
     /// What is left is an exact quotient by the prime and fits a word, so it can be found from the
     /// low words alone, with wrapping arithmetic.
     fn advance(&self, stream: &mut Stream, mut feed: Option<&mut dyn FnMut(usize) -> Feed>) {
-        let (field, Stream { residual, digits, upcoming }) = (self.prime.field, stream);
+        let (field, Stream { residual, digits, upcoming, room }) = (self.prime.field, stream);
         let (chain, weights, residual) = (self.chain, self.weights, &mut residual[..]);
         std::mem::swap(digits, upcoming);
         self.prime.factors.solve_in_turn(
             digits,
             upcoming,
+            room,
             #[inline(always)]
             move |state, digits| {
-                let ((targets, weights), [Residues(own)]) =
-                    (chain.row(state, weights), digits[state]);
-                let mut left = residual[state];
-                for (&to, &weight) in targets.iter().zip(weights) {
-                    let [Residues(other)] = digits[to as usize];
-                    let rise = |n: usize| i64::from(other[n].wrapping_sub(own[n]) as i32) as u64;
-                    left = lanes!(0u64, |n| left[n].wrapping_add(weight.wrapping_mul(rise(n))));
-                }
+                let (targets, weights) = chain.row(state, weights);
+                let left =
+                    with_rises(residual[state], &digits[state][0], (targets, weights), digits);
                 residual[state] = lanes!(0u64, |n| left[n].wrapping_mul(field.reciprocals[n]));
                 let left = &mut residual[state];
                 let due = field.residues_of_words(left);
@@ -135,4 +137,28 @@ impl<'a> Words<'a> {
             },
         );
     }
+}
+
+/// `left` plus the weighted rises from a state's `own` digit to those of its targets. Equal weights
+/// share a multiplication.
+#[inline(always)]
+fn with_rises(
+    mut left: [u64; LANES],
+    Residues(own): &Residues,
+    (targets, weights): (&[u32], &[u64]),
+    digits: &[[Residues; 1]],
+) -> [u64; LANES] {
+    let (weights, mut at) = (&weights[..targets.len()], 0);
+    while at < targets.len() {
+        let (weight, end, mut rises) =
+            (weights[at], targets.len().min(at + MAX_RISES), [0i32; LANES]);
+        while at < end && weights[at] == weight {
+            let [Residues(other)] = &digits[targets[at] as usize];
+            rises = lanes!(0i32, |n| rises[n].wrapping_add(other[n].wrapping_sub(own[n]) as i32));
+            at += 1;
+        }
+        left =
+            lanes!(0u64, |n| left[n].wrapping_add(weight.wrapping_mul(i64::from(rises[n]) as u64)));
+    }
+    left
 }

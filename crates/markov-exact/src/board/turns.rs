@@ -1,0 +1,164 @@
+//! A shorter chain for the fractions of a game whose turns remember their rolls.
+//!
+//! A streak multiplies the states, and with them both the digits to find and the work for each. Here
+//! a transition is a few rolls in a row, and most states within a turn are gone. Those that a snake
+//! leads back to stay, or each would turn all its successors into hubs.
+
+use std::array::from_fn;
+
+use rustc_hash::FxHashMap;
+use snl_base::{Watch, check_memory};
+
+use super::{Game, Statistic};
+use crate::chain::Weights;
+use crate::classes::Origin;
+use crate::{Arithmetic, Chain, Reward, SolveError, Solver};
+
+/// The most rolls in one transition, and the most weight in a row.
+const MAX_ROLLS: u32 = 3;
+const MAX_WEIGHT: u64 = 1 << 40;
+
+/// The shortening is given up once it has followed each move so many times.
+const MOST_VISITS: usize = 8;
+
+/// A state costs a sweep about as much as so many transitions.
+const COST_OF_A_STATE: usize = 10;
+
+/// What some rolls add to each [`Statistic`].
+type Amounts = [u64; Statistic::ALL.len()];
+
+/// Some rolls in a row.
+#[derive(Clone, Copy)]
+struct Path {
+    to: u32,
+    amounts: Amounts,
+    weight: u64,
+}
+
+pub(super) struct Turns {
+    pub solver: Solver<'static>,
+    pub start: usize,
+    amounts: Vec<Amounts>,
+}
+
+impl Turns {
+    /// None unless its fractions cost less than those of the game's own chain.
+    pub fn of(game: &Game, watch: Watch) -> Result<Option<Turns>, SolveError> {
+        if game.board().shortcuts().square_is_all {
+            return Ok(None);
+        }
+        check_memory(128.0 * game.graph().moves().len() as f64)?;
+        let Some((chain, start, amounts)) = Shortening::new(game).chain() else { return Ok(None) };
+        let solver = Solver::within(&chain, Origin::Board(None), Arithmetic::Exact, watch)?;
+        Ok(Some(Turns { solver: solver.watched(Watch::NONE), start, amounts }))
+    }
+
+    pub fn reward(&self, statistic: Statistic) -> Reward {
+        Reward::whole(self.amounts.iter().map(|amounts| amounts[statistic as usize]))
+    }
+}
+
+struct Shortening<'a> {
+    game: &'a Game,
+    /// For each state and the finish, whether the short chain has it.
+    is_kept: Vec<bool>,
+    /// How many moves may still be followed.
+    budget: usize,
+}
+
+impl<'a> Shortening<'a> {
+    fn new(game: &'a Game) -> Self {
+        let (graph, total) = (game.graph(), game.board().die().total_weight());
+        let most_rolls = MAX_WEIGHT.checked_ilog(total).unwrap_or(MAX_ROLLS).min(MAX_ROLLS);
+        let reached = || (0..graph.finish()).filter(|&state| game.reached()[state]);
+        let mut is_kept = vec![false; graph.finish() + 1];
+        for state in reached() {
+            is_kept[state] |= graph.positions()[state].is_plain();
+            let back = graph.successors(state).iter().filter(|&&to| to as usize <= state);
+            back.for_each(|&to| is_kept[to as usize] = true);
+        }
+        // Only moves up the numbering lead to the others, so one pass finds how deep they lie.
+        let mut rolls = vec![0; graph.finish() + 1];
+        for state in reached() {
+            is_kept[state] |= rolls[state] >= most_rolls;
+            let next = if is_kept[state] { 1 } else { rolls[state] + 1 };
+            graph
+                .successors(state)
+                .iter()
+                .for_each(|&to| rolls[to as usize] = next.max(rolls[to as usize]));
+        }
+        is_kept[graph.finish()] = true;
+        Shortening { game, is_kept, budget: MOST_VISITS * graph.moves().len() }
+    }
+
+    /// The chain, its start, and the amounts of each transition, if it is worth having.
+    fn chain(mut self) -> Option<(Chain, usize, Vec<Amounts>)> {
+        let kept: Vec<u32> =
+            (0..).zip(&self.is_kept).filter(|pair| *pair.1).map(|pair| pair.0).collect();
+        let mut numbers = vec![0; self.is_kept.len()];
+        kept.iter().zip(0..).for_each(|(&state, number)| numbers[state as usize] = number);
+
+        let (mut first, mut targets, mut weights, mut amounts) = (vec![0], vec![], vec![], vec![]);
+        for &state in &kept[..kept.len() - 1] {
+            for path in self.paths_from(state)? {
+                targets.push(numbers[path.to as usize]);
+                weights.push(path.weight);
+                amounts.push(path.amounts);
+            }
+            first.push(targets.len() as u32);
+        }
+        first.push(targets.len() as u32);
+        let chain = Chain::of_rows(first, targets, Weights::Each(weights.into()));
+        let start = numbers[self.game.graph().start()] as usize;
+        (cost(&chain) < cost(self.game.chain())).then_some((chain, start, amounts))
+    }
+
+    /// The ways from a kept state to the next, with weights out of one total.
+    fn paths_from(&mut self, state: u32) -> Option<Vec<Path>> {
+        let total = self.game.board().die().total_weight();
+        let mut going = vec![Path { to: state, amounts: Amounts::default(), weight: 1 }];
+        let mut ended: Vec<Path> = Vec::new();
+        while !going.is_empty() {
+            self.budget = self.budget.checked_sub(going.len() * self.game.board().faces().len())?;
+            ended.iter_mut().for_each(|path| path.weight *= total);
+            let mut longer: Vec<Path> =
+                going.iter().flat_map(|path| self.one_more_roll(path)).collect();
+            if going.len() > 1 {
+                longer = merged(longer);
+            }
+            going.clear();
+            for path in longer {
+                if self.is_kept[path.to as usize] { ended.push(path) } else { going.push(path) }
+            }
+        }
+        Some(ended)
+    }
+
+    fn one_more_roll(&self, path: &Path) -> impl Iterator<Item = Path> {
+        let (board, graph) = (self.game.board(), self.game.graph());
+        let position = graph.positions()[path.to as usize];
+        board.faces().iter().zip(graph.successors(path.to as usize)).map(move |(&face, &to)| {
+            let step = board.roll(position, face);
+            let amounts = from_fn(|nth| path.amounts[nth] + Statistic::ALL[nth].of(&step));
+            Path { to, amounts, weight: path.weight * face.weight() }
+        })
+    }
+}
+
+/// With one path for all that lead to the same state with the same amounts.
+fn merged(paths: Vec<Path>) -> Vec<Path> {
+    let (mut known, mut distinct) = (FxHashMap::default(), Vec::<Path>::new());
+    for path in paths {
+        let nth = *known.entry((path.to, path.amounts)).or_insert(distinct.len());
+        match distinct.get_mut(nth) {
+            Some(same) => same.weight += path.weight,
+            None => distinct.push(path),
+        }
+    }
+    distinct
+}
+
+/// In proportion to the work of lifting.
+fn cost(chain: &Chain) -> f64 {
+    chain.fraction_bits() * (chain.transitions() + COST_OF_A_STATE * chain.states()) as f64
+}
