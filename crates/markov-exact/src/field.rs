@@ -7,7 +7,7 @@ use num_rational::BigRational;
 use num_traits::{NumRef, ToPrimitive, Zero};
 
 /// A value that can be copied and recognised.
-pub(crate) trait Number: Clone + PartialEq {
+pub(crate) trait Number: Clone + PartialEq + Send + Sync {
     #[inline(always)]
     fn is(&self, other: &Self) -> bool {
         self == other
@@ -24,7 +24,7 @@ impl Number for BigRational {
 }
 
 /// A field, with sums of products that may put off their reduction. Elimination never subtracts.
-pub(crate) trait Field {
+pub(crate) trait Field: Sync {
     type Value: Number;
     type Sum;
 

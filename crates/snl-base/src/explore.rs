@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Cancelled, OutOfMemory, Watch, check_memory};
+use crate::{Cancelled, OutOfMemory, Watch, check_memory, threads};
 
 const UNSEEN: u32 = 0;
 
@@ -15,7 +15,7 @@ const UNSEEN: u32 = 0;
 const STRIDE: usize = 1 << 16;
 
 /// One state of a process.
-pub trait State: Copy + Eq + Hash {
+pub trait State: Copy + Eq + Hash + Sync {
     /// Its place in a plain array, if it has one.
     fn slot(self) -> Option<usize>;
 
@@ -33,7 +33,7 @@ pub enum Outcome<S> {
 }
 
 /// Something that moves from state to state: a piece, a table of pieces, or a player with choices.
-pub trait Process {
+pub trait Process: Sync {
     /// Everything that bears on its future.
     type State: State;
 
@@ -134,17 +134,8 @@ impl<S: State> StateSpace<S> {
         }
         states.iter().zip(1..).for_each(|(&state, number)| numbers.set(state, number));
 
-        let mut moves = Vec::with_capacity(count * process.width());
-        for (chunk, nth) in states.chunks(STRIDE).zip(0..) {
-            let done = nth * STRIDE as u64;
-            watch.report("numbering", done, count as u64).map_err(ExploreError::Cancelled)?;
-            for &state in chunk {
-                moves.extend(process.outcomes(state).map(|outcome| match outcome {
-                    Outcome::To(next) => numbers.get(next) - 1,
-                    Outcome::End(end) => count as u32 + end,
-                }));
-            }
-        }
+        let moves =
+            number_moves(process, &states, &numbers, watch).map_err(ExploreError::Cancelled)?;
         Ok(StateSpace { states, numbers, moves: Arc::new(moves), width: process.width() })
     }
 
@@ -171,6 +162,36 @@ impl<S: State> StateSpace<S> {
     pub fn moves(&self) -> &Arc<Vec<u32>> {
         &self.moves
     }
+}
+
+/// The number that each outcome of each of `states` leads to.
+fn number_moves<P: Process>(
+    process: &P,
+    states: &[P::State],
+    numbers: &Numbers<P::State>,
+    watch: Watch,
+) -> Result<Vec<u32>, Cancelled> {
+    let (count, width) = (states.len(), process.width());
+    let fill = |states: &[P::State], moves: &mut [u32]| {
+        for (nth, (&state, moves)) in states.iter().zip(moves.chunks_exact_mut(width)).enumerate() {
+            if nth % STRIDE == 0 {
+                watch.report("numbering", nth as u64, states.len() as u64)?;
+            }
+            for (number, outcome) in moves.iter_mut().zip(process.outcomes(state)) {
+                *number = match outcome {
+                    Outcome::To(next) => numbers.get(next) - 1,
+                    Outcome::End(end) => count as u32 + end,
+                };
+            }
+        }
+        Ok(())
+    };
+    let mut moves = vec![0; count * width];
+    let ((low, high), (from_low, from_high)) =
+        (states.split_at(count / 2), moves.split_at_mut(count / 2 * width));
+    let (first, second) =
+        threads::beside(count > STRIDE, || fill(low, from_low), || fill(high, from_high));
+    first.and(second).map(|()| moves)
 }
 
 /// Marks the states that can be reached from `roots`, and counts them.

@@ -59,6 +59,17 @@ pub fn with_spare_core<A, B: Send>(
     })
 }
 
+/// Runs two jobs, the second on a [spare core](with_spare_core) if that `is_worthwhile`.
+pub fn beside<A, B: Send>(
+    is_worthwhile: bool,
+    first: impl FnOnce() -> A,
+    mut second: impl FnMut() -> B + Send,
+) -> (A, B) {
+    let (own, helped) =
+        if is_worthwhile { with_spare_core(first, &mut second) } else { (first(), None) };
+    (own, helped.unwrap_or_else(second))
+}
+
 /// The result of `work` for each item, in order; on several threads if that `is_worthwhile`.
 pub fn map<I: Send, T: Send>(
     is_worthwhile: bool,

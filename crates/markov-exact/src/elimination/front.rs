@@ -1,17 +1,8 @@
-//! The dense block of a segment's hubs, and its partial LU factorisation.
+//! The dense block of a segment's hubs, and solving with its factors.
 
-use std::ops::Range;
-
-use multiversion::multiversion;
-use snl_base::{Watch, check_memory};
-
-use super::Halt;
-use super::kernel::{add_to, combine, zeros};
+use super::kernel::{add_to, combine};
 use crate::field::Field;
 use crate::lanes::lanes;
-
-/// A smaller front is factored in a moment, unless its entries are fractions.
-const ROWS_WORTH_REPORTS: usize = 500;
 
 /// A row for each hub; a column for each hub in the same order, then for each way out.
 ///
@@ -25,7 +16,7 @@ pub(super) struct Front<V> {
     height: usize,
     /// The length of the rows below the pivots, which is theirs alone once the rest is dropped.
     lower_width: usize,
-    inverses: Vec<V>,
+    pub inverses: Vec<V>,
 }
 
 impl<V: Clone> Front<V> {
@@ -101,88 +92,4 @@ impl<V: Clone> Front<V> {
             }
         }
     }
-}
-
-/// A copy of U, column by column, which is how factoring reads it.
-struct Upper<V> {
-    entries: Vec<V>,
-    pivots: usize,
-}
-
-impl<V: Clone> Upper<V> {
-    fn new(columns: usize, pivots: usize, zero: V) -> Self {
-        let mut upper = Upper { entries: Vec::new(), pivots };
-        upper.entries.resize(upper.span(columns).start, zero);
-        upper
-    }
-
-    #[inline(always)]
-    fn span(&self, column: usize) -> Range<usize> {
-        let height = column.min(self.pivots);
-        let start = height * height.saturating_sub(1) / 2 + (column - height) * height;
-        start..start + height
-    }
-
-    #[inline(always)]
-    fn column(&self, column: usize) -> &[V] {
-        &self.entries[self.span(column)]
-    }
-
-    #[inline(always)]
-    fn column_mut(&mut self, column: usize) -> &mut [V] {
-        let span = self.span(column);
-        &mut self.entries[span]
-    }
-}
-
-/// Eliminates the pivots, bringing `W` rows at a time up to date.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
-pub(super) fn factor<F: Field, const W: usize>(
-    field: &F,
-    front: &mut Front<F::Value>,
-    watch: Watch,
-) -> Result<(), Halt> {
-    let (columns, rows, pivots) = (front.columns, front.rows().len(), front.pivots);
-    let mut panel = vec![zeros::<F, W>(field); columns];
-    check_memory((pivots * (2 * columns - pivots) / 2 * size_of::<F::Value>()) as f64)?;
-    let mut upper = Upper::new(columns, pivots, field.zero());
-    for (first, block) in (0..rows).step_by(W).zip(front.entries.chunks_mut(W * columns)) {
-        if rows > ROWS_WORTH_REPORTS || W == 1 {
-            watch.report("eliminating hubs", (first as u64).pow(2), (rows as u64).pow(2))?;
-        }
-        for (lane, row) in block.chunks_exact(columns).enumerate() {
-            panel.iter_mut().zip(row).for_each(|(lanes, entry)| lanes[lane] = entry.clone());
-        }
-        for column in 1..columns {
-            let above = upper.column(column).iter().take(first);
-            panel[column] = combine(field, &panel[column], above, &panel);
-        }
-
-        for (lane, pivot) in (first..pivots.min(first + W)).enumerate() {
-            let (left, right) = panel.split_at_mut(pivot + 1);
-            let leaving =
-                right.iter().fold(field.zero(), |sum, lanes| field.add(&sum, &lanes[lane]));
-            let inverse = field.inverse(&leaving).ok_or(Halt::ZeroPivot)?;
-            let below: [_; W] = lanes!(field.zero(), |l| if l > lane {
-                left[pivot][l].clone()
-            } else {
-                field.zero()
-            });
-            for lanes in right {
-                let share = field.narrow(&field.product(&inverse, &lanes[lane]));
-                *lanes =
-                    combine(field, lanes, std::iter::once(&share), std::slice::from_ref(&below));
-                lanes[lane] = share;
-            }
-            front.inverses.push(inverse);
-        }
-        for (column, lanes) in panel.iter().enumerate().skip(first) {
-            let below = upper.column_mut(column).iter_mut().skip(first);
-            below.zip(lanes).for_each(|(entry, own)| entry.clone_from(own));
-        }
-        for (lane, row) in block.chunks_exact_mut(columns).enumerate() {
-            row.iter_mut().zip(&panel).for_each(|(entry, lanes)| *entry = lanes[lane].clone());
-        }
-    }
-    Ok(())
 }

@@ -35,6 +35,7 @@
 //! *remain* for a second *stage*. On a long board, most hubs are not shared but *inner*, and are gone
 //! after the first.
 
+mod factor;
 mod front;
 mod hubs;
 mod kernel;
@@ -48,7 +49,7 @@ mod tree;
 
 use std::ops::Range;
 
-use snl_base::{Cancelled, OutOfMemory, Watch, check_memory};
+use snl_base::{Cancelled, OutOfMemory, Watch, check_memory, threads};
 
 use crate::classes::Classes;
 use crate::field::Field;
@@ -59,6 +60,9 @@ use plan::Plan;
 use remaining::Remaining;
 use segment::{Scratch, Segment};
 use substitution::{reduce, substitute, substitute_and_reduce};
+
+/// A stage with more states than this gives half of its segments to a spare core.
+const PLACES_WORTH_A_HELPER: usize = 1 << 15;
 
 /// Why elimination stopped.
 pub(crate) enum Halt {
@@ -178,12 +182,20 @@ impl<F: Field> Factors<F> {
     ) -> Result<(), Halt> {
         loop {
             check_memory(plan.bytes(size_of::<F::Value>(), W))?;
-            let mut rest = remaining::Rows::default();
-            for range in plan.segments() {
-                watch.report("eliminating", range.start as u64, remaining.states.len() as u64)?;
-                let mut segment = Segment::gather(&self.field, remaining, &plan, range, scratch)?;
-                segment.eliminate(&self.field, scratch, &mut rest, watch)?;
-                self.segments.push(segment);
+            let (field, system, places) = (&self.field, &*remaining, remaining.states.len());
+            let stage = |ranges: &[Range<usize>], scratch: &mut Scratch<F::Value, W>| {
+                Segment::eliminate_all(field, system, &plan, ranges, scratch, watch)
+            };
+            let ranges: Vec<_> = plan.segments().collect();
+            let is_shared = places > PLACES_WORTH_A_HELPER && ranges.len() > 1;
+            let (own, helped) = ranges.split_at(ranges.len() / if is_shared { 2 } else { 1 });
+            let help = || is_shared.then(|| stage(helped, &mut Scratch::new(places)));
+            let (own, helped) = threads::beside(is_shared, || stage(own, scratch), help);
+            let (segments, mut rest) = own?;
+            self.segments.extend(segments);
+            if let Some((segments, more)) = helped.transpose()? {
+                self.segments.extend(segments);
+                rest.append(more);
             }
             remaining.go_on_with(rest);
             if remaining.states.is_empty() {

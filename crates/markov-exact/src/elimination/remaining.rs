@@ -28,6 +28,13 @@ impl<V> Rows<V> {
         self.states.push(state);
         self.first.push(self.targets.len());
     }
+
+    pub fn append(&mut self, later: Rows<V>) {
+        self.first.extend(later.first[1..].iter().map(|first| first + self.targets.len()));
+        self.states.extend(later.states);
+        self.targets.extend(later.targets);
+        self.weights.extend(later.weights);
+    }
 }
 
 pub(super) struct Remaining<'a, V> {

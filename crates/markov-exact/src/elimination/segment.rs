@@ -10,7 +10,8 @@ use multiversion::multiversion;
 use snl_base::Watch;
 
 use super::Halt;
-use super::front::{self, Front};
+use super::factor::factor;
+use super::front::Front;
 use super::kernel::{narrow, zeros};
 use super::plan::{Plan, Role};
 use super::remaining::{EXIT, Remaining, Rows};
@@ -50,8 +51,27 @@ impl<V: Number> Segment<V> {
         Segment { states, rows, swept: 0, front }
     }
 
+    /// The factored segments at some `ranges` of places, and the rows that they leave.
+    pub fn eliminate_all<F: Field<Value = V>, const W: usize>(
+        field: &F,
+        remaining: &Remaining<V>,
+        plan: &Plan,
+        ranges: &[Range<usize>],
+        scratch: &mut Scratch<V, W>,
+        watch: Watch,
+    ) -> Result<(Vec<Self>, Rows<V>), Halt> {
+        let (mut segments, mut rest) = (Vec::with_capacity(ranges.len()), Rows::default());
+        for (places, done) in ranges.iter().zip(0..) {
+            watch.report("eliminating", done, ranges.len() as u64)?;
+            let mut segment = Segment::gather(field, remaining, plan, places.clone(), scratch)?;
+            segment.eliminate(field, scratch, &mut rest, watch)?;
+            segments.push(segment);
+        }
+        Ok((segments, rest))
+    }
+
     /// Copies the rows at `places` into the segment's own numbering.
-    pub fn gather<F: Field<Value = V>, const W: usize>(
+    fn gather<F: Field<Value = V>, const W: usize>(
         field: &F,
         remaining: &Remaining<V>,
         plan: &Plan,
@@ -100,7 +120,7 @@ impl<V: Number> Segment<V> {
 
     /// Fills the front with the hubs' rows as they are once the swept states are gone, factors
     /// it, and adds the shared hubs' rows to `rest`.
-    pub fn eliminate<F: Field<Value = V>, const W: usize>(
+    fn eliminate<F: Field<Value = V>, const W: usize>(
         &mut self,
         field: &F,
         scratch: &mut Scratch<V, W>,
@@ -111,7 +131,7 @@ impl<V: Number> Segment<V> {
             return Ok(());
         }
         fill_front(field, self, &mut scratch.panel, watch)?;
-        front::factor::<F, W>(field, &mut self.front, watch)?;
+        factor::<F, W>(field, &mut self.front, watch)?;
         let states = &self.states[self.swept()..];
         let pivots = self.front.pivots;
         for (&state, row) in states.iter().zip(self.front.rows()).skip(pivots) {

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use snl_base::{Watch, check_memory};
 
-use super::front::{self, Front};
+use super::factor::factor;
+use super::front::Front;
 use super::remaining::{EXIT, Remaining};
 use super::segment::Segment;
 use super::{Budget, Halt};
@@ -180,7 +181,7 @@ impl Tree {
                 }
                 left.drop_rest();
             }
-            front::factor::<F, W>(field, &mut front, watch)?;
+            factor::<F, W>(field, &mut front, watch)?;
             let states = turns().map(|turn| remaining.states[self.places[turn]]);
             segments.push(Segment::of_front(field, states.chain([EXIT]).collect(), front));
         }

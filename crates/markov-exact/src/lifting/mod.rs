@@ -24,11 +24,11 @@ use crate::elimination::{Budget, Halt};
 use crate::{Chain, MAX_DENSE_STATES, MAX_WORK, Reward, SolveError};
 use backend::Backend;
 use digits::{Bounds, DIGIT_BITS, Radix};
-use modulus::{LANES, Modulus, Residues};
+use modulus::{BITS, LANES, Modulus, Residues};
 pub use reconstruct::lowest_terms;
 use short::{History, Norms};
 use wide::{SPLIT_BITS, Split, Whole, Wide};
-use words::{FEED_BITS, Words};
+use words::{Word, Words};
 
 /// A short answer is looked for in this share of the digits that the bound asks for, while all
 /// their digits take no more memory than this.
@@ -132,8 +132,10 @@ impl Lifting {
         watch: Watch,
     ) -> Result<Vec<BigRational>, SolveError> {
         let (Sizes { determinant, row, total }, amount) = (self.sizes, reward.bits());
-        let series = |prime| match self.words(prime) {
-            Some(words) if row + amount <= FEED_BITS => words.means(reward),
+        let (chain, feed) = (&self.chain, row + amount);
+        let series = |prime| match chain.word_weights() {
+            Some(all) if u32::fits(row, feed) => Words::<u32>::new(prime, chain, all).means(reward),
+            Some(all) if u64::fits(row, feed) => Words::<u64>::new(prime, chain, all).means(reward),
             _ if total + amount <= SPLIT_BITS => self.wide::<Split>(prime).means(reward),
             _ => self.wide::<BigInt>(prime).means(reward),
         };
@@ -151,8 +153,14 @@ impl Lifting {
         watch: Watch,
     ) -> Result<Vec<BigRational>, SolveError> {
         let (Sizes { determinant, row, total }, amount) = (self.sizes, reward.bits());
-        let series = |prime| match self.words(prime) {
-            Some(words) if row + amount + amount.max(29.0) <= FEED_BITS => words.moments(reward),
+        let (chain, feed) = (&self.chain, row + amount + amount.max(f64::from(BITS + 1)));
+        let series = |prime| match chain.word_weights() {
+            Some(all) if u32::fits(row, feed) => {
+                Words::<u32>::new(prime, chain, all).moments(reward)
+            }
+            Some(all) if u64::fits(row, feed) => {
+                Words::<u64>::new(prime, chain, all).moments(reward)
+            }
             _ if total + 2.0 * amount <= SPLIT_BITS => self.wide::<Split>(prime).moments(reward),
             _ => self.wide::<BigInt>(prime).moments(reward),
         };
@@ -182,10 +190,6 @@ impl Lifting {
         self.lift(series, bounds, norms, wanted, watch, |state, [flow], _| {
             flow * self.chain.row(state, &weights).1.iter().sum::<BigInt>()
         })
-    }
-
-    fn words<'a>(&'a self, prime: &'a Prime) -> Option<Words<'a>> {
-        Some(Words { prime, chain: &self.chain, weights: self.chain.word_weights()? })
     }
 
     fn wide<'a, T: Whole>(&'a self, prime: &'a Prime) -> Wide<'a, T> {

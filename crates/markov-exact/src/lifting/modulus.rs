@@ -90,9 +90,13 @@ impl Modulus {
         if magnitudes >> BITS != 0 {
             return self.residues_of_large_words(words);
         }
-        Residues(
-            lanes!(0, |n| (words[n] as u32).min((words[n] as u32).wrapping_add(self.primes[n])))
-        )
+        self.residues_of_small(&lanes!(0, |n| words[n] as u32))
+    }
+
+    /// [`residues`](Self::residues) of signed numbers that are smaller than the primes.
+    #[inline(always)]
+    pub fn residues_of_small(&self, numbers: &[u32; LANES]) -> Residues {
+        Residues(lanes!(0, |n| numbers[n].min(numbers[n].wrapping_add(self.primes[n]))))
     }
 
     #[cold]

@@ -2,29 +2,74 @@
 
 use std::array::from_fn;
 
-use super::modulus::{BITS, LANES, Residues};
+use num_traits::{WrappingAdd, WrappingMul, WrappingSub};
+
+use super::modulus::{LANES, Modulus, Residues};
 use super::{Digits, Prime, Series};
 use crate::elimination::Room;
 use crate::field::Field;
 use crate::lanes::lanes;
 use crate::{Chain, Reward};
 
-/// What is added to a right-hand side has no more bits than this, so that residuals fit a word.
-pub(super) const FEED_BITS: f64 = 89.0;
+/// An integer in which residuals are kept, wrapping.
+pub(super) trait Word:
+    Copy + Default + WrappingAdd + WrappingSub + WrappingMul + 'static
+{
+    /// The most bits in a row's total weight, and in what is added to a right-hand side, for which
+    /// every residual fits.
+    const ROW_BITS: f64;
+    const FEED_BITS: f64;
 
-/// So many differences of two digits add up within 32 bits.
-const MAX_RISES: usize = 1 << (31 - BITS);
+    fn low(number: u64) -> Self;
+    fn residues(field: &Modulus, residuals: &[Self; LANES]) -> Residues;
 
-pub(super) struct Words<'a> {
-    pub prime: &'a Prime,
-    pub chain: &'a Chain,
-    pub weights: &'a [u64],
+    fn fits(row_bits: f64, feed_bits: f64) -> bool {
+        row_bits <= Self::ROW_BITS && feed_bits <= Self::FEED_BITS
+    }
+}
+
+/// These fill one vector, and are never larger than a prime.
+impl Word for u32 {
+    const ROW_BITS: f64 = 25.0;
+    const FEED_BITS: f64 = 53.0;
+
+    #[inline(always)]
+    fn low(number: u64) -> u32 {
+        number as u32
+    }
+
+    #[inline(always)]
+    fn residues(field: &Modulus, residuals: &[u32; LANES]) -> Residues {
+        field.residues_of_small(residuals)
+    }
+}
+
+impl Word for u64 {
+    const ROW_BITS: f64 = 64.0;
+    const FEED_BITS: f64 = 89.0;
+
+    #[inline(always)]
+    fn low(number: u64) -> u64 {
+        number
+    }
+
+    #[inline(always)]
+    fn residues(field: &Modulus, residuals: &[u64; LANES]) -> Residues {
+        field.residues_of_words(residuals)
+    }
+}
+
+pub(super) struct Words<'a, W> {
+    prime: &'a Prime,
+    chain: &'a Chain,
+    weights: &'a [u64],
+    reciprocals: [W; LANES],
 }
 
 /// One right-hand side on its way through the digits.
-struct Stream {
+struct Stream<W> {
     /// The low words of what is still to be solved for.
-    residual: Vec<[u64; LANES]>,
+    residual: Vec<[W; LANES]>,
     /// The latest digits of every unknown.
     digits: Digits,
     upcoming: Digits,
@@ -32,9 +77,13 @@ struct Stream {
 }
 
 /// An addition to one state's right-hand side, as low words and as residues.
-type Feed = ([u64; LANES], Residues);
+type Feed<W> = ([W; LANES], Residues);
 
-impl<'a> Words<'a> {
+impl<'a, W: Word> Words<'a, W> {
+    pub fn new(prime: &'a Prime, chain: &'a Chain, weights: &'a [u64]) -> Self {
+        Words { prime, chain, weights, reciprocals: prime.field.reciprocals.map(W::low) }
+    }
+
     pub fn means(self, reward: &'a Reward) -> Series<'a, 1> {
         let mut mean = self.means_stream(reward);
         Box::new(move |keep| {
@@ -76,7 +125,7 @@ impl<'a> Words<'a> {
     }
 
     /// Turns each state's amounts into its feed.
-    fn feed(&self, amounts: impl Fn(usize) -> [i128; LANES]) -> impl FnMut(usize) -> Feed {
+    fn feed(&self, amounts: impl Fn(usize) -> [i128; LANES]) -> impl FnMut(usize) -> Feed<W> {
         // Neighbours are mostly alike, and finding residues is slow.
         let mut last = ([0; LANES], Feed::default());
         move |state| {
@@ -84,23 +133,26 @@ impl<'a> Words<'a> {
             if amounts != last.0 {
                 last = (
                     amounts,
-                    (amounts.map(|amount| amount as u64), self.prime.field.residues(amounts)),
+                    (
+                        amounts.map(|amount| W::low(amount as u64)),
+                        self.prime.field.residues(amounts),
+                    ),
                 );
             }
             last.1
         }
     }
 
-    fn means_stream(&self, reward: &Reward) -> Stream {
+    fn means_stream(&self, reward: &Reward) -> Stream<W> {
         self.stream(|state| {
             [self.moves(state, reward).map(|(_, w, amount)| w * amount).sum(); LANES]
         })
     }
 
-    fn stream(&self, right_side: impl Fn(usize) -> [i128; LANES]) -> Stream {
+    fn stream(&self, right_side: impl Fn(usize) -> [i128; LANES]) -> Stream<W> {
         let zeros = vec![[Residues::default()]; self.chain.states()];
         let mut stream = Stream {
-            residual: vec![[0; LANES]; zeros.len()],
+            residual: vec![[W::default(); LANES]; zeros.len()],
             digits: zeros.clone(),
             upcoming: zeros,
             room: Room::default(),
@@ -113,10 +165,11 @@ impl<'a> Words<'a> {
     ///
     /// What is left is an exact quotient by the prime and fits a word, so it can be found from the
     /// low words alone, with wrapping arithmetic.
-    fn advance(&self, stream: &mut Stream, mut feed: Option<&mut dyn FnMut(usize) -> Feed>) {
+    fn advance(&self, stream: &mut Stream<W>, mut feed: Option<&mut dyn FnMut(usize) -> Feed<W>>) {
         let (field, Stream { residual, digits, upcoming, room }) = (self.prime.field, stream);
         let (chain, weights, residual) = (self.chain, self.weights, &mut residual[..]);
         std::mem::swap(digits, upcoming);
+        let (reciprocals, zero) = (self.reciprocals, W::default());
         self.prime.factors.solve_in_turn(
             digits,
             upcoming,
@@ -124,41 +177,22 @@ impl<'a> Words<'a> {
             #[inline(always)]
             move |state, digits| {
                 let (targets, weights) = chain.row(state, weights);
-                let left =
-                    with_rises(residual[state], &digits[state][0], (targets, weights), digits);
-                residual[state] = lanes!(0u64, |n| left[n].wrapping_mul(field.reciprocals[n]));
+                let ([own], mut left) = (digits[state], residual[state]);
+                for (&to, &weight) in targets.iter().zip(weights) {
+                    let ([other], weight) = (digits[to as usize], W::low(weight));
+                    let rise =
+                        |n: usize| W::low(other.0[n].into()).wrapping_sub(&W::low(own.0[n].into()));
+                    left = lanes!(zero, |n| left[n].wrapping_add(&weight.wrapping_mul(&rise(n))));
+                }
+                residual[state] = lanes!(zero, |n| left[n].wrapping_mul(&reciprocals[n]));
                 let left = &mut residual[state];
-                let due = field.residues_of_words(left);
+                let due = W::residues(&field, left);
                 let Some((words, residues)) = feed.as_mut().map(|feed| feed(state)) else {
                     return due;
                 };
-                *left = lanes!(0u64, |n| left[n].wrapping_add(words[n]));
+                *left = lanes!(zero, |n| left[n].wrapping_add(&words[n]));
                 field.add(&due, &residues)
             },
         );
     }
-}
-
-/// `left` plus the weighted rises from a state's `own` digit to those of its targets. Equal weights
-/// share a multiplication.
-#[inline(always)]
-fn with_rises(
-    mut left: [u64; LANES],
-    Residues(own): &Residues,
-    (targets, weights): (&[u32], &[u64]),
-    digits: &[[Residues; 1]],
-) -> [u64; LANES] {
-    let (weights, mut at) = (&weights[..targets.len()], 0);
-    while at < targets.len() {
-        let (weight, end, mut rises) =
-            (weights[at], targets.len().min(at + MAX_RISES), [0i32; LANES]);
-        while at < end && weights[at] == weight {
-            let [Residues(other)] = &digits[targets[at] as usize];
-            rises = lanes!(0i32, |n| rises[n].wrapping_add(other[n].wrapping_sub(own[n]) as i32));
-            at += 1;
-        }
-        left =
-            lanes!(0u64, |n| left[n].wrapping_add(weight.wrapping_mul(i64::from(rises[n]) as u64)));
-    }
-    left
 }
