@@ -4,9 +4,10 @@ mod plain_player;
 
 use std::num::NonZeroUsize;
 
-use board_analysis::board_core::Meet;
+use board_analysis::board_core::{Meet, Square};
 use board_analysis::{
-    AnalysisError, Board, Questions, Seed, Simulation, Watch, analyze, exact_odds, odds,
+    AnalysisError, Arithmetic, Board, Questions, Seed, Simulation, Statistic, Watch, analyze,
+    exact_odds, odds,
 };
 use plain_player::Game;
 use proptest::collection::vec;
@@ -115,6 +116,19 @@ proptest! {
         }
     }
 
+    /// Lifting shortens a streak's chain to one of turns; plain fractions never do.
+    #[test]
+    fn both_kinds_of_fraction_agree_on_every_statistic((game, board) in any_game()) {
+        use Statistic::*;
+        let solved = board_analysis::Game::new(&board).unwrap();
+        for statistic in [Rolls, Turns, Climb, Slide, LuckyRolls, UnluckyRolls] {
+            let [lifted, plain] = [Arithmetic::Exact, Arithmetic::Rational].map(|arithmetic| {
+                (solved.mean(statistic, arithmetic, Watch::NONE).unwrap(), solved.variance(statistic, arithmetic, Watch::NONE).unwrap())
+            });
+            prop_assert_eq!(lifted, plain, "{}", game.file());
+        }
+    }
+
     #[test]
     fn one_player_and_each_jumps_effect_agree_with_the_plain_player((game, board) in any_game()) {
         let (file, plain) = (game.file(), game.follow(1, 400));
@@ -188,6 +202,16 @@ fn a_seed_gives_one_table_on_any_number_of_threads_and_its_samples_add_up() {
         (rounds as f64 / 30_000.0, games),
         (played.rounds.avg, played.histogram.iter().sum())
     );
+}
+
+/// The leader wins each turn with chance 1/6, and the other is nearly always out of reach.
+#[test]
+fn a_table_that_reaches_few_of_its_positions_is_followed_too() {
+    let board = Board::builder(600).again(&[]).meet(Meet::Block).build().unwrap();
+    let odds = odds(&board, &[Square(0), Square(599)], Watch::NONE).unwrap();
+    assert!((odds.win[1] - 1.0).abs() < 1e-12 && odds.win[0] > 0.0, "{:?}", odds.win);
+    assert!((odds.expected_rounds.unwrap() - 6.0).abs() < 1e-10);
+    assert!((odds.expected_rolls.unwrap() - 12.0).abs() < 1e-10);
 }
 
 #[test]

@@ -122,6 +122,34 @@ fn a_long_fair_walk_matches_its_closed_forms() {
     );
 }
 
+/// Its stages are long enough to be shared with a spare core.
+#[test]
+fn a_very_long_fair_walk_matches_them_in_floats() {
+    let solver = FloatSolver::new(&fair_walk(80_000), Watch::NONE).unwrap();
+    let means: Vec<Quantity> =
+        (0..=80_000).map(|n| Quantity::Exact(ratio(n * (80_000 - n), 1))).collect();
+    assert_close(&solver.means(&Reward::steps()).unwrap(), &means, 1e-11);
+}
+
+/// Every state leaves with one chance and otherwise goes to any of 37, so the steps are geometric.
+/// The weights and the pay cross each width in which lifting keeps its residuals.
+#[test]
+fn weights_and_rewards_of_every_width_give_the_geometric_moments() {
+    for (weight_bits, pay_bits) in (14..58).flat_map(|bits| [0, 5, 29, 40].map(|pay| (bits, pay))) {
+        let (weight, pay) = ((1i64 << weight_bits) - 1, ratio(1 << pay_bits, 1));
+        let total = 37 * weight + 1;
+        let onward = |from| (0..37).map(move |to| (from, to, ratio(weight, total)));
+        let chain =
+            Chain::new((0..37).flat_map(|from| onward(from).chain([(from, 37, ratio(1, total))])))
+                .unwrap();
+        let reward = Reward::new(&chain, |_, _| pay.clone()).unwrap();
+        let solver = Solver::for_long_fractions(&chain, Watch::NONE).unwrap();
+        let mean = &pay * ratio(total, 1);
+        assert_eq!(solver.variance(&reward, 3).unwrap(), &mean * (&mean - &pay));
+        assert_eq!(solver.mean(&reward, 3).unwrap(), mean);
+    }
+}
+
 /// Each state ends the walk with chance 1/1000 and otherwise leaps far, so the mean is 1000.
 #[test]
 fn a_chain_too_entangled_to_eliminate_is_solved_by_iteration() {

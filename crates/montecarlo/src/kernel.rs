@@ -11,7 +11,7 @@ use multiversion::multiversion;
 use seq_macro::seq;
 
 use crate::event::{Event, Turn};
-use crate::lookups::{Packed, Pieces, Trail};
+use crate::lookups::{Packed, Pieces, Trail, Walk};
 use crate::statistics::{GAME_COUNTERS, Totals};
 use crate::table::Table;
 
@@ -23,6 +23,9 @@ pub(crate) const STEPS: usize = 256;
 
 /// The most games that a burst can finish.
 const RESULTS: usize = LANES * STEPS;
+
+/// With no more wins than this in a burst, a branch for each costs less than writing every result.
+const FEW_WINS: usize = 32;
 
 pub(crate) const TURN_CLIMB: usize = 5;
 pub(crate) const TURN_SLIDE: usize = 6;
@@ -166,11 +169,16 @@ impl<'a, C: Counter> Kernel<'a, C> {
 
     /// Plays a burst. A turn that is within `records` may go unnoticed.
     pub fn play(&self, lanes: &mut Lanes<C>, throws: &Throws, records: Turn) -> Burst<C> {
+        let Walk { played, wins } =
+            self.packed.walk(self.table, &mut lanes.pieces, throws, &mut lanes.trail);
         // Records soon pass anything that fits within one throw, and then those need no watching.
-        match self.inner_bound.iter().zip(records).all(|(&bound, record)| bound <= record) {
-            true => play::<C, false>(self, lanes, throws),
-            false => play::<C, true>(self, lanes, throws),
-        }
+        let is_inner = self.inner_bound.iter().zip(records).any(|(&bound, record)| bound > record);
+        let (finished, maxima) = match (is_inner, wins <= FEW_WINS) {
+            (false, false) => count::<C, false, false>(self, lanes),
+            (false, true) => count::<C, false, true>(self, lanes),
+            (true, _) => count::<C, true, false>(self, lanes),
+        };
+        Burst { finished, maxima, played }
     }
 }
 
@@ -184,13 +192,12 @@ impl<C: Counter> Lanes<C> {
     }
 }
 
+/// Counts the events of the last walk. Gives the games finished, and each counter's greatest value.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn play<C: Counter, const INNER: bool>(
+fn count<C: Counter, const INNER: bool, const WINS_ARE_FEW: bool>(
     kernel: &Kernel<C>,
     lanes: &mut Lanes<C>,
-    throws: &Throws,
-) -> Burst<C> {
-    let played = kernel.packed.walk(kernel.table, &mut lanes.pieces, throws, &mut lanes.trail);
+) -> (usize, Counters<C>) {
     let (updates, inner) = (&kernel.updates[..], &kernel.inner[..kernel.updates.len()]);
     let (mut counters, mut finished, mut maxima) =
         (lanes.counters, 0usize, Counters::<C>::default());
@@ -204,12 +211,16 @@ fn play<C: Counter, const INNER: bool>(
             let peaks = if INNER { from_fn(|n| sums[n].max(inner[event].0[n])) } else { sums };
             maxima.0 = from_fn(|n| maxima.0[n].max(peaks[n]));
             counters[LANE].0 = from_fn(|n| if reset[n] < C::default() { sums[n] } else { reset[n] });
-            results[finished % RESULTS].0 = sums;
-            finished += won;
+            if !WINS_ARE_FEW {
+                (results[finished % RESULTS].0, finished) = (sums, finished + won);
+            } else if won == 1 {
+                std::hint::cold_path();
+                (results[finished % RESULTS].0, finished) = (sums, finished + 1);
+            }
         });
     }
     lanes.counters = counters;
-    Burst { finished, maxima, played }
+    (finished, maxima)
 }
 
 /// The totals of a burst's results.

@@ -5,7 +5,7 @@
 use seq_macro::seq;
 
 use crate::kernel::{LANES, STEPS, Throws};
-use crate::table::Table;
+use crate::table::{MAX_ENTRIES, Table};
 
 /// Each lane's event at each step, as an [`Entry`](crate::table::Entry) numbers it.
 pub(crate) type Trail = [[u32; LANES]; STEPS];
@@ -17,8 +17,11 @@ pub(crate) enum Packed {
         entries: Vec<u32>,
         throws: u32,
     },
-    /// As the table's.
-    Shared(Vec<u32>),
+    /// As the table's. The lists are so long that no index needs checking.
+    Shared {
+        rows: Box<[u32; 1 << 16]>,
+        entries: Box<[u32; MAX_ENTRIES]>,
+    },
     Unpacked,
 }
 
@@ -29,20 +32,34 @@ pub(crate) struct Pieces {
     pub waiting: usize,
 }
 
+pub(crate) struct Walk {
+    /// How many of its throws each lane played before it ran out of games.
+    pub played: [usize; LANES],
+    /// The wins, had games not run out.
+    pub wins: usize,
+}
+
+/// `items`, followed by zeros that take up no memory.
+fn padded<const N: usize>(items: impl Iterator<Item = u32>) -> Box<[u32; N]> {
+    let mut all = vec![0; N];
+    all.iter_mut().zip(items).for_each(|(slot, item)| *slot = item);
+    all.try_into().expect("it has that length")
+}
+
 impl Packed {
     pub fn of(table: &Table) -> Packed {
         let (states, throws) = (table.rows.len(), table.throws());
-        if 2 * table.events.len() > 1 << 16 || states > 1 << 15 {
+        if 2 * table.events.len() > 1 << 16 || states > 1 << 15 || table.entries.len() > MAX_ENTRIES
+        {
             return Packed::Unpacked;
         }
         if states * throws > 1 << 16 {
-            return Packed::Shared(
-                table
-                    .entries
-                    .iter()
-                    .map(|entry| entry.event << 16 | entry.shift & 0xffff)
-                    .collect(),
-            );
+            let entries =
+                table.entries.iter().map(|entry| entry.event << 16 | entry.shift & 0xffff);
+            return Packed::Shared {
+                rows: padded(table.rows.iter().copied()),
+                entries: padded(entries),
+            };
         }
         let row = |(&first, state): (&u32, u32)| {
             let entries = table.entries[first as usize..][..throws].iter();
@@ -56,15 +73,14 @@ impl Packed {
         }
     }
 
-    /// Moves the pieces, and gives how many of its throws each played before it ran out of games.
-    #[inline(always)]
+    /// Moves the pieces, and notes their events in `trail`.
     pub fn walk(
         &self,
         table: &Table,
         pieces: &mut Pieces,
         throws: &Throws,
         trail: &mut Trail,
-    ) -> [usize; LANES] {
+    ) -> Walk {
         let (rows, idle) = (&table.rows[..], table.idle);
         match self {
             &Packed::Direct { ref entries, throws: width } => {
@@ -72,18 +88,19 @@ impl Packed {
                     &entries[..],
                     Pieces { states: pieces.states.map(|state| state * width), ..*pieces },
                 );
-                let played = walk(&mut at, idle * width, throws, trail, |row, throw| {
+                let walked = walk(&mut at, idle * width, throws, trail, |row, throw| {
                     let entry = entries[row as usize + throw];
                     (entry & 0xffff, entry >> 16)
                 });
                 *pieces = Pieces { states: at.states.map(|row| row / width), ..at };
-                played
+                walked
             }
-            Packed::Shared(entries) => {
-                let entries = &entries[..];
+            Packed::Shared { rows, entries } => {
+                let (rows, entries) = (&**rows, &**entries);
                 walk(pieces, idle, throws, trail, |state, throw| {
-                    let entry = entries[rows[state as usize] as usize + throw];
-                    (state.wrapping_add_signed((entry as i16).into()), entry >> 16)
+                    let entry =
+                        entries[(rows[state as usize & 0xffff] as usize + throw) % MAX_ENTRIES];
+                    (state.wrapping_add(entry) & 0xffff, entry >> 16)
                 })
             }
             Packed::Unpacked => walk(pieces, idle, throws, trail, |state, throw| {
@@ -95,14 +112,14 @@ impl Packed {
 }
 
 /// Walks as if games never ran out, which is so but for a batch's last bursts, and again if they did.
-#[inline(always)]
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 fn walk(
     pieces: &mut Pieces,
     idle: u32,
     throws: &Throws,
     trail: &mut Trail,
     look_up: impl Fn(u32, usize) -> (u32, u32),
-) -> [usize; LANES] {
+) -> Walk {
     let (mut states, mut played) =
         (pieces.states, pieces.states.map(|state| if state == idle { 0 } else { STEPS }));
     for (throws, events) in throws.iter().zip(&mut *trail) {
@@ -111,10 +128,11 @@ fn walk(
             (states[LANE], events[LANE]) = look_up(states[LANE], throws[LANE].into());
         });
     }
-    let wins = trail.as_flattened().iter().fold(0u32, |wins, event| wins.wrapping_add(event & 1));
-    if let Some(waiting) = pieces.waiting.checked_sub(wins as usize) {
+    let wins =
+        trail.as_flattened().iter().fold(0u32, |wins, event| wins.wrapping_add(event & 1)) as usize;
+    if let Some(waiting) = pieces.waiting.checked_sub(wins) {
         *pieces = Pieces { states, waiting };
-        return played;
+        return Walk { played, wins };
     }
     for (step, (throws, events)) in throws.iter().zip(trail).enumerate() {
         for (lane, state) in pieces.states.iter_mut().enumerate() {
@@ -126,5 +144,5 @@ fn walk(
             }
         }
     }
-    played
+    Walk { played, wins }
 }

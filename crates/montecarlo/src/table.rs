@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use crate::event::Event;
 
 /// More entries than this fall out of the second-level cache, and cost more than they save.
-const MAX_ENTRIES: usize = 1 << 17;
+pub(crate) const MAX_ENTRIES: usize = 1 << 17;
 
 /// More throws than this are slow to draw from 16 bits.
 const MAX_THROWS: usize = 512;
