@@ -136,7 +136,7 @@ impl Player {
             let mut settings = Settings::default();
             (settings.die, settings.again) = (Some(die.clone()), Some(board.rules().again.clone()));
             let fault = |error| AnalysisError::Variant { label: format!("the die {die}"), error };
-            board.edit().settings(settings).build().map_err(fault)
+            board.edit().trying_dice().settings(settings).build().map_err(fault)
         };
         let boards: Vec<Board> = if dice.is_empty() {
             vec![board.clone()]

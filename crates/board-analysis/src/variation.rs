@@ -86,7 +86,7 @@ pub fn variants(
         }
         combinations = longer;
     }
-    let (parts, again_is_open) = (board.edit(), board.given().again.is_none());
+    let (parts, again_is_open) = (board.edit().trying_dice(), board.given().again.is_none());
     let die = board.die().clone();
     Ok(combinations.into_iter().map(move |Changes { labels, mut settings, add, remove }| {
         let faces = settings.die.as_ref().map_or_else(|| settings.check_faces(&die), |_| Ok(()));

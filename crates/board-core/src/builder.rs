@@ -14,6 +14,7 @@ pub struct BoardBuilder {
     settings: Settings,
     jumps: Vec<(Jump, Option<Kind>)>,
     specials: Vec<(Square, Effect)>,
+    is_a_trial: bool,
 }
 
 impl Board {
@@ -36,6 +37,7 @@ impl Board {
             settings,
             jumps: Vec::new(),
             specials: Vec::new(),
+            is_a_trial: false,
         }
     }
 
@@ -47,6 +49,7 @@ impl Board {
             settings: self.given.clone(),
             jumps: self.snakes_and_ladders().into_iter().map(|jump| (jump, None)).collect(),
             specials: self.specials().to_vec(),
+            is_a_trial: self.check_throws().is_err(),
         }
     }
 }
@@ -149,9 +152,19 @@ impl BoardBuilder {
         self
     }
 
+    /// Allows a die that cannot show a total which a square or an entrance names, as when dice are
+    /// compared. No file can hold such a board.
+    pub fn trying_dice(mut self) -> Self {
+        self.is_a_trial = true;
+        self
+    }
+
     /// Checks the parts and makes the board.
     pub fn build(self) -> Result<Board, BoardError> {
         let mut board = Board::bare(self.settings, self.specials)?;
+        if !self.is_a_trial {
+            board.check_throws()?;
+        }
         (board.name, board.iterations) = (self.name, self.iterations);
         let mut first_fault = None;
         board.lay(self.jumps.into_iter(), |_, error| {

@@ -50,9 +50,10 @@ impl FromStr for Effect {
     fn from_str(text: &str) -> Result<Self, ValueError> {
         const EFFECTS: &str =
             "an effect: forward N, back N, repeat, again, miss, miss N, hold or needs 1,6";
-        let text = text.trim();
+        let shortened = shortened(text.trim());
+        let (text, short) = (text.trim(), shortened.as_deref().unwrap_or(text.trim()));
         let (word, rest) =
-            text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
+            short.split_at(short.find(|c: char| !c.is_alphabetic()).unwrap_or(short.len()));
         let count = || match number::square(rest) {
             Ok(0) => Err(ValueError::syntax(text, EFFECTS)),
             count => count.map_err(|error| error.expecting(text, EFFECTS)),
@@ -71,6 +72,21 @@ impl FromStr for Effect {
             ("needs", false) => Effect::Needs(Throw::list(rest)?),
             _ => return Err(ValueError::syntax(text, EFFECTS)),
         })
+    }
+}
+
+/// A board file's words for those that boards have printed on them.
+fn shortened(phrase: &str) -> Option<String> {
+    match phrase.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+        ["miss" | "lose" | "skip", "a" | "one", "turn" | "go"] => Some("miss".into()),
+        ["miss" | "lose" | "skip", count, "turn" | "turns"] => Some(format!("miss {count}")),
+        ["roll" | "throw", "again"] => Some("again".into()),
+        ["wait", "for", "help"] => Some("hold".into()),
+        ["go" | "move", way @ ("forward" | "back"), count]
+        | ["go" | "move", way @ ("forward" | "back"), count, "squares" | "spaces"] => {
+            Some(format!("{way} {count}"))
+        }
+        _ => None,
     }
 }
 

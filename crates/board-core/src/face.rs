@@ -2,7 +2,7 @@
 
 use crate::specials::Specials;
 use crate::throw::{Part, parts};
-use crate::{BoardError, Die, EnterOn, NamedBy, Rules, Square, Throw};
+use crate::{Board, BoardError, Die, EnterOn, NamedBy, Rules, Square, Throw};
 
 /// One face of a board's die, from [`Board::faces`](crate::Board::faces) or
 /// [`Board::face`](crate::Board::face). Two faces have one value if a rule tells their pips apart.
@@ -38,8 +38,23 @@ impl Face {
     }
 }
 
+impl Board {
+    /// Checks that its die can show every throw that a square or an entrance names.
+    pub(crate) fn check_throws(&self) -> Result<(), BoardError> {
+        // `Settings::check_faces` sees to these two, as a saved file may name faces that its die lacks.
+        let is_checked = |by| !matches!(by, NamedBy::Rule("again" | "enter"));
+        let mut named = named_throws(self.rules(), &self.play.specials);
+        match named.find(|&(by, throw)| is_checked(by) && self.die().lacks(throw)) {
+            Some((by, throw)) => {
+                Err(BoardError::NoSuchThrow { by, throw: throw.clone(), die: self.die().name() })
+            }
+            None => Ok(()),
+        }
+    }
+}
+
 /// Every throw that a rule or a square names.
-pub(crate) fn named_throws<'a>(
+fn named_throws<'a>(
     rules: &'a Rules,
     specials: &'a Specials,
 ) -> impl Iterator<Item = (NamedBy, &'a Throw)> {

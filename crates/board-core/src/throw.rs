@@ -55,7 +55,7 @@ pub(crate) struct Part {
 impl Throw {
     /// Reads a list such as `1,6` or `4+5,doubles`.
     pub(crate) fn list(text: &str) -> Result<Vec<Throw>, ValueError> {
-        text.split(',').map(str::parse).collect()
+        text.split(',').flat_map(|part| part.split(" or ")).map(str::parse).collect()
     }
 
     pub(crate) fn covers(&self, part: &Part) -> bool {

@@ -258,8 +258,8 @@ fn what_could_be_misread_is_refused_with_its_cause() {
         ("97 5\nplayers = (2, 4)", "unknown key `players`"),
         ("97 5\nbounce: true", "unknown key `bounce`"),
         ("dice 2d6\n97 5", "did you mean `die`"),
-        ("Played with 2d6\nfrom,to\n97,5", "the die or a rule"),
-        ("sixes roll again\n97 5", "the die or a rule"),
+        ("Played with 2d6\nfrom,to\n97,5", "the die, a rule"),
+        ("sixes roll again\n97 5", "the die, a rule"),
         ("cell size: 40\n97 5", "line 1"),
         ("97 5\n45 +3", "has a sign"),
         ("from,to\n97,5\n45,+3", "has a sign"),
@@ -372,4 +372,22 @@ fn throws_that_no_rule_tells_apart_are_one_face() {
         [faces(""), faces("again: 4+5,3+6"), faces("again: 4+5"), faces("again: doubles")],
         [11, 11, 12, 15]
     );
+}
+
+#[test]
+fn an_effect_may_be_written_as_boards_print_it() {
+    let list = |effect| format!("size 30\nladders: 3-22\nsquare 12: {effect}\n").parse::<Board>();
+    for (printed, short) in [
+        ("Miss a turn", "miss"),
+        ("lose 2 turns", "miss 2"),
+        ("Roll again", "again"),
+        ("Wait for help", "hold"),
+        ("go back 3 spaces", "back 3"),
+        ("needs 1 or 6", "needs 1,6"),
+    ] {
+        assert_eq!(list(printed).unwrap(), list(short).unwrap());
+    }
+    for unclear in ["move again", "go back to 3", "miss some turns"] {
+        assert!(list(unclear).unwrap_err().to_string().contains("is not an effect"), "{unclear}");
+    }
 }

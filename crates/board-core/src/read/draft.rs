@@ -2,11 +2,8 @@
 
 use super::fault::{Cause, Faults, ReadError, Span};
 use super::{ReadOptions, vocabulary};
-use crate::face::named_throws;
 use crate::limits::MAX_SIZE;
-use crate::{
-    Board, BoardError, Die, Effect, Jump, Key, Kind, NamedBy, Settings, SpecialSquares, Square,
-};
+use crate::{Board, BoardError, Die, Effect, Jump, Key, Kind, Settings, SpecialSquares, Square};
 
 /// A jump, what the file calls it, and where it stands.
 #[derive(Clone, Copy, Debug)]
@@ -192,14 +189,9 @@ pub(super) fn bare(
         settings,
         kept.chain(options.squares.iter().flat_map(SpecialSquares::each)).collect(),
     )?;
-    // `check_faces` sees to these two, as a saved file may name faces that its die lacks.
-    let is_checked = |by| !options.die_will_vary && !matches!(by, NamedBy::Rule("again" | "enter"));
-    let mut named = named_throws(board.rules(), &board.play.specials);
-    if let Some((by, throw)) = named.find(|&(by, throw)| is_checked(by) && board.die().lacks(throw))
-    {
-        return Err(BoardError::NoSuchThrow { by, throw: throw.clone(), die: board.die().name() });
+    if !options.die_will_vary {
+        board.check_throws()?;
     }
-    drop(named);
     Ok(board)
 }
 

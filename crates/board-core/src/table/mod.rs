@@ -4,6 +4,8 @@ mod any_piece;
 mod graph;
 mod positions;
 
+use std::borrow::Cow;
+
 use crate::{Board, Effect, Face, Meet, Position, Square, Step};
 pub use graph::{TableError, TableGraph};
 pub use positions::{LoneMove, TableMove, TablePosition, TableShape};
@@ -81,6 +83,21 @@ impl Meet {
 }
 
 impl Board {
+    /// The `hold` squares.
+    pub fn holds(&self) -> impl Iterator<Item = Square> {
+        self.specials().iter().filter(|(_, effect)| *effect == Effect::Hold).map(|pair| pair.0)
+    }
+
+    /// The board on which a lone piece fares most like one of so many `players`: as if help always
+    /// came at once, if there is anyone to bring it.
+    pub fn with_help_for(&self, players: usize) -> Cow<'_, Board> {
+        if players < 2 || self.holds().next().is_none() {
+            return Cow::Borrowed(self);
+        }
+        let parts = self.holds().fold(self.edit(), |parts, square| parts.remove(square));
+        Cow::Owned(parts.build().expect("a board is as valid without them"))
+    }
+
     /// Lets the turn of the piece in seat `mover` pass, if it must, and says whether it did.
     #[inline]
     pub fn pass_turn(&self, pieces: &mut [Piece], mover: usize) -> bool {

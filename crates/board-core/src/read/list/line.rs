@@ -117,7 +117,8 @@ fn title<'a>(
         return Err((key, unknown_key(key, &keys()).to_string()));
     }
     if let Some(&(_, rule)) = line.iter().find(|(class, _)| *class == Rule) {
-        let cause = "this seems to give the die or a rule; write each on a line of its own, as in \
+        let cause = "this seems to give the die, a rule or a special square; write each on a line \
+                     of its own, as in `square 12: miss`, \
                      `die: 2d6` or `overshoot: bounce` (or put `name:` before a title)";
         return Err((rule, cause.into()));
     }
