@@ -51,6 +51,10 @@ pub enum DesignError {
         "no board was found on which every game ends; check that the die and rules can reach the last square"
     )]
     NeverEnds,
+    #[error(
+        "every player may end up waiting on a `hold` square, so a game has no mean length; keep fewer such squares than players"
+    )]
+    AllHeld,
     #[error("there is no square {0} to keep clear")]
     NoSuchSquare(board_core::Square),
     #[error(transparent)]

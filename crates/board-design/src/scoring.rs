@@ -1,5 +1,7 @@
 //! How near a board is to the brief, and the jump that would bring it nearest.
 
+use std::borrow::Cow;
+
 use board_analysis::{AnalysisError, Odds};
 use board_core::{Board, Jump, Square, Watch};
 use markov_exact::{Arithmetic, Game, NewJump, SolveError, Statistic};
@@ -43,14 +45,18 @@ impl Score {
 
     /// The score of a whole board, by a fresh solve.
     pub fn of(brief: &Brief, board: &Board, watch: Watch) -> Result<Scored, DesignError> {
-        let game = Game::from_start(board)?;
+        let guide = guide(brief, board);
+        let game = Game::from_start(&guide)?;
         let rolls = game.mean(Statistic::Rolls, Arithmetic::Float, Watch::NONE)?.to_f64();
         let variance = |_| game.variance(Statistic::Rolls, Arithmetic::Float, Watch::NONE);
         let variance = brief.stddev.as_ref().map(variance).transpose()?;
         let variance = || variance.map_or(0.0, |variance| variance.to_f64());
         let mean = match brief.players {
             Some(_) if rolls.is_finite() => {
-                rounds(brief, &game, QUICK_TABLE, watch)?.map_or(f64::INFINITY, |found| found.0)
+                let own =
+                    matches!(guide, Cow::Owned(_)).then(|| Game::from_start(board)).transpose()?;
+                let found = rounds(brief, own.as_ref().unwrap_or(&game), QUICK_TABLE, watch)?;
+                found.map_or(f64::INFINITY, |found| found.0)
             }
             _ => rolls,
         };
@@ -65,6 +71,11 @@ impl Score {
     pub fn may_hit(self, brief: &Brief) -> bool {
         self.0 <= ROUNDING * brief.mean.value
     }
+}
+
+/// The board on which one player's rolls stand in for what the brief measures.
+fn guide<'a>(brief: &Brief, board: &'a Board) -> Cow<'a, Board> {
+    board.with_help_for(brief.players.unwrap_or(1))
 }
 
 /// The mean rounds at the brief's table, and the games of the simulation if that stood in. It is
@@ -94,7 +105,7 @@ pub(crate) fn best_addition(
     sources: &[Square],
     wanted: impl Fn(Jump) -> bool,
 ) -> Result<Option<(Score, Vec<Jump>)>, SolveError> {
-    let game = Game::new(board)?;
+    let game = Game::new(&guide(brief, board))?;
     let Some(new_jumps) = game.new_jumps(brief.stddev.is_some(), Watch::NONE)? else {
         return Ok(None);
     };

@@ -71,6 +71,10 @@ pub struct Design {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn design(brief: &Brief, watch: Watch) -> Result<Design, DesignError> {
+    let may_all_be_held = brief.board.holds().count() >= brief.players.unwrap_or(1).max(1);
+    if may_all_be_held && !Game::from_start(&brief.board)?.always_ends() {
+        return Err(DesignError::AllHeld);
+    }
     let mut search = Search {
         brief,
         tidiest: None,

@@ -84,7 +84,9 @@ impl FromStr for Target {
                 .filter(|found| found.1.shift.abs() <= MAX_DIGITS as i64);
             found.map(|(exact, decimal)| (exact, decimal.shift as i32)).ok_or_else(fault)
         };
-        let (exact, half_unit) = match text.split_once("..") {
+        let range = ["..", " to ", "–", "-"].into_iter().find_map(|mark| text.split_once(mark));
+        let range = range.filter(|_| number(text).is_err());
+        let (exact, half_unit) = match range {
             None => {
                 number(text).map(|(exact, shift)| (exact, ratio(10, 1).pow(shift) * ratio(1, 2)))?
             }

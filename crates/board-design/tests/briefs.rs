@@ -144,3 +144,13 @@ fn a_table_gets_the_rounds_that_it_asks_for() {
     let odds = board_analysis::odds(&found.board, &[Square(0); 2], Watch::NONE).unwrap();
     assert!(found.hit && (odds.expected_rounds.unwrap() - 14.0).abs() <= 0.05);
 }
+
+#[test]
+fn a_hold_square_stops_the_design_only_if_every_player_may_be_held() {
+    let mut brief = brief(Board::builder(30).square(17, "hold".parse().unwrap()), "11 to 12");
+    assert_eq!(design(&brief, Watch::NONE), Err(DesignError::AllHeld));
+    brief.players = Some(2);
+    let found = design(&brief, Watch::NONE).unwrap();
+    let odds = board_analysis::odds(&found.board, &[Square(0); 2], Watch::NONE).unwrap();
+    assert!(found.hit && (11.0..=12.0).contains(&odds.expected_rounds.unwrap()));
+}
