@@ -56,6 +56,7 @@ job("jumps are added, moved, deleted and undone by dragging", async (page, { isP
   await says(page, "#unsaved", "Unsaved");
   await figure(page, "jumps", /ladder 45→65.*new/);
   await figure(page, "alone", /Rolls, on average.*▼/);
+  await says(page, "#headline:not(.dim)", /minutes, [\d.]+ rounds ▼/);
   assert.equal(await page.locator("#picture .heat").count(), 0);
   await drag(page, isPhone, [65, 25]);
   await page.waitForFunction(() => localStorage["snl-work"].includes("[45,25]"));
@@ -81,7 +82,6 @@ job("all of it works by keyboard", async (page, { context }) => {
   await figure(page, "jumps", "ladder 2→22");
   await page.fill("#square", "12");
   await page.selectOption("#effect", "miss");
-  await page.press("#amount", "Enter");
   await says(page, "#picture .specials", "Miss");
   for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme });
@@ -101,6 +101,14 @@ job("the form sets the rules, and a forbidden edit is explained", async (page, {
   await says(page, "#part-alone", "Trap: two dice cannot roll the 1 that 99 needs. (new)");
   await field(page, "overshoot").selectOption("bounce");
   await says(page, "#part-alone", "Gone: Trap");
+  await page.fill("#square", "4");
+  await page.selectOption("#effect", "needs");
+  await page.fill("#amount", "13");
+  await page.click("#apply");
+  await says(page, "#status.refusal", "square 4 names 13");
+  await page.selectOption("#effect", "hold");
+  await says(page, "#picture .specials", "Wait");
+  assert.equal(await page.locator("#picture", { hasText: "TRAP" }).count(), 0);
   await type(page, "name", "<img src=x> & co");
   await says(page, "h1", "<img src=x> & co");
 });

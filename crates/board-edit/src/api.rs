@@ -1,12 +1,13 @@
 //! What the page can ask. It sends its board each time, so the server keeps no edits.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::io;
 use std::time::Duration;
 
 use board_analysis::{AnalysisError, Anchor, Game, MAX_PLAYERS, means_with_jump};
-use board_core::{Board, ReadOptions, Seed, Square, Watch};
+use board_core::{Board, Graph, ReadOptions, Seed, Square, Watch};
 use board_design::{Brief, design};
 use board_draw::{MAX_DRAWN, Paper, Picture};
 use board_report::{Audience, report_for};
@@ -139,7 +140,8 @@ impl Session {
             Request::Shade { from, to, instead } => {
                 let anchor = from.map(Square).map(Anchor::From).or(to.map(Square).map(Anchor::To));
                 let lifted = instead.map_or(Edit::Nothing, |square| Edit::Clear { square });
-                shade(&lifted.applied_to(&board)?, anchor.ok_or("a jump needs one fixed end")?)
+                let anchor = anchor.ok_or("a jump needs one fixed end")?;
+                shade(&lifted.applied_to(&board)?, anchor, table)
             }
             Request::Fit { rounds, added } => {
                 self.jobs.run(UNTIL_CANCELLED, |watch| fit(board, table, &rounds, added, watch))
@@ -158,7 +160,7 @@ impl Session {
         let is_small = board.size().0 <= QUICK_BOARD
             && board.rules().streak.is_none_or(|streak| streak.limit <= QUICK_STREAK);
         let game = is_small.then(|| Game::new(board).ok()).flatten();
-        let traps = game.as_ref().map(|game| game.graph().traps()).unwrap_or_default();
+        let traps = game.as_ref().map(|game| traps(game, table)).unwrap_or_default();
         let mut view = view(board, &traps);
         view["parts"] = json!(game.map(|game| self.quick_parts(&game, table)).unwrap_or_default());
         Ok(view)
@@ -175,7 +177,7 @@ impl Session {
     fn slow_part(&self, board: &Board, topic: Topic, table: Table) -> Answer {
         self.jobs.run(UNTIL_CANCELLED, |watch| {
             let game = Game::new(board)?;
-            let picture = (topic == Topic::Alone).then(|| with_traps(&game)).flatten();
+            let picture = (topic == Topic::Alone).then(|| with_traps(&game, table)).flatten();
             Ok(json!({"part": figures(topic, &game, table, watch), "picture": picture}))
         })
     }
@@ -238,21 +240,36 @@ fn figures(topic: Topic, game: &Game, table: Table, watch: Watch) -> Option<Part
 }
 
 /// The picture again, if there are traps to mark on it.
-fn with_traps(game: &Game) -> Option<String> {
-    (!game.always_ends()).then(|| picture(game.board()).traps(&game.graph().traps()).to_svg())
+fn with_traps(game: &Game, table: Table) -> Option<String> {
+    let traps = traps(game, table);
+    (!traps.is_empty()).then(|| picture(game.board()).traps(&traps).to_svg())
 }
 
-fn shade(board: &Board, anchor: Anchor) -> Answer {
+/// A `hold` square is no trap where another player can come to help.
+fn traps(game: &Game, table: Table) -> Vec<Square> {
+    match table.players > 1 && !game.always_ends() {
+        true => Graph::traps_in_company(game.board()).unwrap_or_else(|_| game.graph().traps()),
+        false => game.graph().traps(),
+    }
+}
+
+fn shade(board: &Board, anchor: Anchor, table: Table) -> Answer {
     /// The drag's own edits must not cancel its shading, so that has a time of its own.
     const PATIENCE: Duration = Duration::from_secs(5);
     if board.size().0 > MAX_DRAWN {
         return Err("the board is too large to draw".into());
     }
-    let game = Game::new(board)?;
-    let means = Jobs::default().run(PATIENCE, |watch| means_with_jump(&game, anchor, watch))?;
-    Ok(
-        json!({"picture": picture(board).heat_from_least("One player’s mean rolls", means).to_svg()}),
-    )
+    let helped = board.with_help_for(table.players);
+    let game = Game::new(&helped)?;
+    let mut means = Jobs::default().run(PATIENCE, |watch| means_with_jump(&game, anchor, watch))?;
+    // No jump can start on a `hold` square, though the helped board has none.
+    means
+        .retain(|&(square, _)| matches!(anchor, Anchor::From(_)) || board.effect(square).is_none());
+    let legend = match helped {
+        Cow::Borrowed(_) => "One player’s mean rolls",
+        Cow::Owned(_) => "One player’s mean rolls, never held",
+    };
+    Ok(json!({"picture": picture(board).heat_from_least(legend, means).to_svg()}))
 }
 
 fn fit(board: Board, table: Table, rounds: &str, added: u32, watch: Watch) -> Answer {

@@ -23,6 +23,7 @@ pub(crate) enum Edit {
     Clear {
         square: u32,
     },
+    /// An effect in place of whatever is on the square.
     Effect {
         square: u32,
         effect: String,
@@ -47,10 +48,9 @@ impl Edit {
                 .fold(parts, |parts, old| parts.remove(Square(old)))
                 .jumps([Jump::new(from, to)]),
             &Edit::Clear { square } => parts.remove(Square(square)),
-            Edit::Effect { square, effect } if board.effect(Square(*square)).is_some() => {
+            Edit::Effect { square, effect } => {
                 parts.remove(Square(*square)).square(*square, effect.parse()?)
             }
-            Edit::Effect { square, effect } => parts.square(*square, effect.parse()?),
             Edit::Set { key, value } if key == "name" && value.trim().is_empty() => {
                 board.unnamed().edit()
             }
@@ -63,7 +63,10 @@ impl Edit {
 
 fn setting(board: &Board, key: &str, value: &str) -> Result<Settings, Box<dyn Error>> {
     let mut settings = Settings::default();
-    settings.set(key, if value.trim().is_empty() { "none" } else { value })?;
+    match value.trim() {
+        "" => settings.set(key, "none").map_err(|_| format!("the {key} cannot be left empty"))?,
+        value => settings.set(key, value)?,
+    }
     settings.size.map_or(Ok(()), check_size)?;
     settings.check_faces(settings.die.as_ref().unwrap_or(board.die()))?;
     Ok(settings)

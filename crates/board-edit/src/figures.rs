@@ -1,5 +1,7 @@
 //! The figures beside the board, worded here so that the page has only to show them.
 
+use std::borrow::Cow;
+
 use board_analysis::{
     AnalysisError, Arithmetic, Game, Odds, Statistic, Tables, explain_traps, mean_if_won,
 };
@@ -34,6 +36,8 @@ pub(crate) struct Part {
     rows: Vec<Row>,
     notes: Vec<String>,
     chart: Option<String>,
+    /// The first row in a few words, to stand above the board.
+    headline: Option<String>,
 }
 
 impl Part {
@@ -61,7 +65,16 @@ impl Part {
     ) -> Result<Part, AnalysisError> {
         match topic {
             Topic::Alone => alone(game, watch),
-            Topic::Jumps => jumps(game, watch),
+            Topic::Jumps => match game.board().with_help_for(table.players) {
+                Cow::Borrowed(_) => jumps(game, watch),
+                Cow::Owned(helped) => {
+                    let mut part = jumps(&Game::new(&helped)?, watch)?;
+                    part.notes.extend(
+                        (!part.rows.is_empty()).then(|| "As if help always came at once.".into()),
+                    );
+                    Ok(part)
+                }
+            },
             Topic::Table => at_the_table(game, table, watch),
         }
     }
@@ -144,6 +157,9 @@ fn at_the_table(
             if all_end { "Rounds, on average" } else { "Rounds, if somebody wins" },
             rounds.mean,
         );
+        let game = if all_end { "A game" } else { "A won game" };
+        let [length, time] = [rounds.mean, minutes].map(figure);
+        part.headline = Some(format!("{game}: {time} minutes, {length} rounds"));
         part.count(format!("Minutes, at {seconds} s a {unit}"), minutes);
         for (share, label) in [(50, "Half are over by round"), (95, "95% are over by round")] {
             if let Some(round) = odds.won_by_round(share) {

@@ -90,7 +90,7 @@ fn a_bad_request_gets_its_reason_and_the_server_lives_on() {
         (board, json!({"kind": "set", "key": "size", "value": "20"}), "22"),
         (board, json!({"kind": "jump", "from": 22, "to": 3}), "3"),
         (board, json!({"kind": "jump", "from": 4, "to": 4_000_000_000u32}), "4000000000"),
-        (board, json!({"kind": "effect", "square": 3, "effect": "miss"}), "3"),
+        (board, json!({"kind": "effect", "square": 30, "effect": "miss"}), "30"),
     ] {
         let answer = server.ask(board, json!({"ask": "view", "edit": edit}));
         assert!(answer["error"].as_str().is_some_and(|error| error.contains(reason)), "{answer}");
@@ -131,4 +131,21 @@ fn a_file_is_replaced_unasked_only_if_it_is_an_unchanged_board_file() {
         assert!(save(&seen, &asked["seen"])["question"].is_null() && is_saved());
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn no_edit_makes_a_board_that_cannot_be_opened() {
+    let server = Server::start(None);
+    let board =
+        r#"{"size": 20, "squares": {"5": "needs 1 or 6"}, "rules": {"enter_on": {"5": 9}}}"#;
+    for (edit, cause) in [
+        (json!({"kind": "effect", "square": 7, "effect": "needs 7"}), "square 7 names 7"),
+        (json!({"kind": "set", "key": "die", "value": "d5"}), "square 5 names 6"),
+        (json!({"kind": "set", "key": "die", "value": "1,6"}), "`enter_on` names 5"),
+        (json!({"kind": "set", "key": "enter_on", "value": "8:3"}), "`enter_on` names 8"),
+        (json!({"kind": "set", "key": "size", "value": " "}), "the size cannot be left empty"),
+    ] {
+        let answer = server.ask(board, json!({"ask": "view", "edit": edit}));
+        assert!(answer["error"].as_str().is_some_and(|error| error.contains(cause)), "{edit}");
+    }
 }

@@ -2,12 +2,14 @@
 
 /**
  * @typedef {{label: string, value: number | null, text: string, from?: number}} Row
- * @typedef {{rows: Row[], notes: string[], chart: string | null}} Part
+ * @typedef {{rows: Row[], notes: string[], chart: string | null, headline: string | null}} Part
  * @typedef {Record<string, Part | undefined>} Parts
  */
 
 /** The quickest first. */
 const PARTS = ["alone", "jumps", "table"];
+
+const CHANGE = new Intl.NumberFormat("en", { maximumSignificantDigits: 3, notation: "compact" });
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -42,7 +44,7 @@ function changeOf(row, before) {
   if (!old) return before ? "new" : "";
   if (old.value === null || row.value === null) return old.text === row.text ? "" : "changed";
   const gap = Number((row.value - old.value).toFixed(2));
-  return gap === 0 ? "" : `${gap > 0 ? "▲" : "▼"} ${Number(Math.abs(gap).toPrecision(3))}`;
+  return gap === 0 ? "" : `${gap > 0 ? "▲" : "▼"}\u00a0${CHANGE.format(Math.abs(gap))}`;
 }
 
 /**
@@ -54,6 +56,7 @@ function showPart(name, part, before) {
   const place = find(`#part-${name}`, HTMLElement);
   place.classList.toggle("stale", !part);
   place.setAttribute("aria-busy", String(!part));
+  if (name === "table") showHeadline(part, before);
   if (!part) return;
   const rows = part.rows.map((row) => {
     const { from } = row;
@@ -64,6 +67,18 @@ function showPart(name, part, before) {
   const traps = before?.notes.filter((note) => note.startsWith("Trap") && !part.notes.includes(note)) ?? [];
   const chart = Object.assign(element("div", "plot"), { innerHTML: part.chart ?? "" });
   place.replaceChildren(element("table", "", ...rows), ...notes, ...traps.map((note) => element("p", "aside", `Gone: ${note}`)), chart);
+}
+
+/**
+ * Repeats the game's length above the board, where it is seen whatever else has scrolled away.
+ * @param {Part | undefined} part
+ * @param {Part | undefined} before
+ */
+function showHeadline(part, before) {
+  const headline = find("#headline", HTMLElement);
+  headline.classList.toggle("dim", !part);
+  if (part?.headline) headline.replaceChildren(part.headline, " ", element("span", "change", changeOf(part.rows[0], before)));
+  else if (part) headline.replaceChildren();
 }
 
 function markStale() {

@@ -61,6 +61,13 @@ function showAmount(amount) {
   Object.assign(input("amount"), { hidden, disabled: hidden, value: amount ?? AMOUNTS.get(effect.value) ?? "" });
 }
 
+/** An effect is set at once, unless its amount needs thought. */
+function chooseEffect() {
+  showAmount();
+  if (effect.value === "miss" || !AMOUNTS.has(effect.value)) setSquare();
+  else say("Fill in the box beside that, and press Set.");
+}
+
 function setSquare() {
   const amount = input("amount").value.trim();
   if (effect.value === "") return change({ kind: "clear", square: chosen });
@@ -168,7 +175,7 @@ for (const field of fields()) {
 on("players", "change", setTable);
 on("seconds", "change", setTable);
 on("square", "input", () => input("square").valueAsNumber >= 0 && choose(Math.round(input("square").valueAsNumber)));
-on("effect", "change", () => showAmount());
+on("effect", "change", chooseEffect);
 on("square-form", "submit", setSquare);
 on("delete", "click", clearChosen);
 on("undo", "click", () => travel("past", "future"));
