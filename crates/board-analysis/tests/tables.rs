@@ -121,6 +121,8 @@ proptest! {
     fn both_kinds_of_fraction_agree_on_every_statistic((game, board) in any_game()) {
         use Statistic::*;
         let solved = board_analysis::Game::new(&board).unwrap();
+        let wins = |arithmetic| solved.win_probability(arithmetic, Watch::NONE).unwrap();
+        prop_assert_eq!(wins(Arithmetic::Exact), wins(Arithmetic::Rational), "{}", game.file());
         for statistic in [Rolls, Turns, Climb, Slide, LuckyRolls, UnluckyRolls] {
             let [lifted, plain] = [Arithmetic::Exact, Arithmetic::Rational].map(|arithmetic| {
                 (solved.mean(statistic, arithmetic, Watch::NONE).unwrap(), solved.variance(statistic, arithmetic, Watch::NONE).unwrap())

@@ -23,8 +23,18 @@ pub(crate) struct Diagonals {
     blocks: Vec<u32>,
     /// A pattern has the chances of arriving along each diagonal. Most blocks share one.
     patterns: Vec<Lanes>,
-    /// The other moves, as `(from, to, chance)` in order of `from`.
-    others: Vec<(u32, u32, f64)>,
+    /// The other moves, in order of their source, and the targets of them all.
+    fans: Vec<Fan>,
+    targets: Vec<u32>,
+}
+
+/// Equally likely moves from one state.
+struct Fan {
+    from: u32,
+    chance: f64,
+    /// Its part of the targets, and the states that those span.
+    targets: Range<u32>,
+    reach: Range<u32>,
 }
 
 impl Diagonals {
@@ -38,13 +48,17 @@ impl Diagonals {
             (0..counts.len()).filter(|&distance| counts[distance] * 4 > states).collect();
 
         let (count, width) = (states.div_ceil(LANES), distances.len());
-        let (mut patterns, mut others) = (vec![Lanes::default(); count * width], Vec::new());
+        let mut patterns = vec![Lanes::default(); count * width];
+        let (mut fans, mut targets) = (Vec::new(), Vec::new());
         moves(&mut |from, to, chance| match distances.binary_search(&to.wrapping_sub(from)) {
             Ok(nth) => patterns[to / LANES * width + nth].0[to % LANES] += chance,
-            Err(_) => others.push((from as u32, to as u32, chance)),
+            Err(_) => {
+                add_to_fans(&mut fans, (from as u32, to as u32, chance), targets.len() as u32);
+                targets.push(to as u32);
+            }
         });
         let (blocks, patterns) = shared(&patterns, count, width);
-        Diagonals { distances, blocks, patterns, others }
+        Diagonals { distances, blocks, patterns, fans, targets }
     }
 
     pub fn apply(&self, mass: &mut Mass) {
@@ -54,22 +68,37 @@ impl Diagonals {
         mass.clear_spare_around(&reached);
         let (now, next) = (&mass.chances[..], &mut mass.spare[..]);
         gather(self, now, reached.start, &mut next[reached.clone()]);
-        for &(from, to, chance) in self.others_in(&window) {
-            next[to as usize] += now[from as usize] * chance;
-            reached = reached.start.min(to as usize)..reached.end.max(to as usize + 1);
+        for Fan { from, chance, targets, reach } in self.fans_in(&window) {
+            let share = now[*from as usize] * chance;
+            let targets = &self.targets[targets.start as usize..targets.end as usize];
+            targets.iter().for_each(|&to| next[to as usize] += share);
+            reached = reached.start.min(reach.start as usize)..reached.end.max(reach.end as usize);
         }
         mass.turn_over(reached);
     }
 
     /// About how many multiplications [`apply`](Self::apply) takes.
     pub fn cost(&self, window: &Range<usize>) -> u64 {
-        let others = SCATTERED * self.others_in(window).len();
+        let fans = self.fans_in(window);
+        let others =
+            fans.first().zip(fans.last()).map_or(0, |(a, b)| b.targets.end - a.targets.start);
+        let others = SCATTERED * others as usize;
         (window.len() * (self.distances.len() + 2) + others) as u64
     }
 
-    fn others_in(&self, window: &Range<usize>) -> &[(u32, u32, f64)] {
-        let before = |state| self.others.partition_point(|other| (other.0 as usize) < state);
-        &self.others[before(window.start)..before(window.end)]
+    fn fans_in(&self, window: &Range<usize>) -> &[Fan] {
+        let before = |state| self.fans.partition_point(|fan| (fan.from as usize) < state);
+        &self.fans[before(window.start)..before(window.end)]
+    }
+}
+
+/// Adds the move whose target is the `nth` of all.
+fn add_to_fans(fans: &mut Vec<Fan>, (from, to, chance): (u32, u32, f64), nth: u32) {
+    match fans.last_mut().filter(|fan| (fan.from, fan.chance) == (from, chance)) {
+        Some(Fan { targets, reach, .. }) => {
+            (targets.end, *reach) = (nth + 1, reach.start.min(to)..reach.end.max(to + 1));
+        }
+        None => fans.push(Fan { from, chance, targets: nth..nth + 1, reach: to..to + 1 }),
     }
 }
 

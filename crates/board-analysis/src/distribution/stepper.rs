@@ -57,7 +57,7 @@ impl Stepper {
     ) -> Result<Self, SolveError> {
         let (finish, can_win) = (game.graph().finish(), game.can_win());
         // At worst no move lies on a diagonal.
-        check_memory((24 * game.graph().moves().len() + 80 * finish) as f64)?;
+        check_memory((40 * game.graph().moves().len() + 80 * finish) as f64)?;
         let (states, by_turns) =
             (finish + 1, unit == Unit::Turns && !game.board().shortcuts().rolls_are_turns);
         let (mut wins, mut trappings, mut waits, mut turns_go_on) =

@@ -51,7 +51,7 @@ pub struct Game {
     reached: OnceLock<Vec<bool>>,
     lifted: Lazy<Solver<'static>>,
     rational: Lazy<Solver<'static>>,
-    turns: Lazy<Option<Turns>>,
+    pub(super) turns: Lazy<Option<Turns>>,
     floats: Lazy<Floats>,
 }
 
@@ -178,9 +178,7 @@ impl Game {
         arithmetic: Arithmetic,
         watch: Watch<'a>,
     ) -> Result<(Box<dyn Solve + 'a>, Reward, usize), SolveError> {
-        if arithmetic == Arithmetic::Exact
-            && let Some(turns) = self.turns.get_or_make(|| Turns::of(self, watch))?
-        {
+        if let Some(turns) = Turns::serving(self, arithmetic, watch)? {
             return Ok((
                 Box::new(turns.solver.watched(watch)),
                 turns.reward(statistic),
@@ -197,12 +195,17 @@ impl Game {
         watch: Watch,
     ) -> Result<Quantity, SolveError> {
         let (start, finish) = (self.graph.start(), self.graph.finish());
-        match self.can_win[start] {
-            true if !self.always_ends() => {
-                Ok(self.solver(arithmetic, watch)?.absorptions_from(&[finish], &[start])?.remove(0))
-            }
-            wins => Ok(arithmetic.whole(wins.into())),
+        if !self.can_win[start] || self.always_ends() {
+            return Ok(arithmetic.whole(self.can_win[start].into()));
         }
+        let arithmetic = self.settle(arithmetic, 1, watch)?;
+        let mut chances = match Turns::serving(self, arithmetic, watch)? {
+            Some(turns) => {
+                turns.solver.watched(watch).absorptions_from(&[turns.finish], &[turns.start])?
+            }
+            None => self.solver(arithmetic, watch)?.absorptions_from(&[finish], &[start])?,
+        };
+        Ok(chances.remove(0))
     }
 
     /// The mean rolls left from each state, in floats. It is not a number for a state that play

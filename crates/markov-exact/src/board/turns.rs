@@ -12,14 +12,22 @@ use snl_base::{Watch, check_memory};
 use super::{Game, Statistic};
 use crate::chain::Weights;
 use crate::classes::Origin;
-use crate::{Arithmetic, Chain, Reward, SolveError, Solver};
+use crate::lifting::work_of_sweeps;
+use crate::{Arithmetic, Chain, MAX_WORK, Reward, SolveError, Solver};
 
 /// The most rolls in one transition, and the most weight in a row.
 const MAX_ROLLS: u32 = 3;
 const MAX_WEIGHT: u64 = 1 << 40;
 
-/// The shortening is given up once it has followed each move so many times.
-const MOST_VISITS: usize = 8;
+/// The shortening is given up once it is following each move so many times, by more than a few
+/// rows' worth.
+const MOST_VISITS: usize = 3;
+const SPARE_ROWS: usize = 64;
+
+/// So many rows tell whether the whole would be far past the limit of work.
+const SAMPLE: usize = 2_000;
+
+const BYTES_PER_MOVE: f64 = 128.0;
 
 /// A state costs a sweep about as much as so many transitions.
 const COST_OF_A_STATE: usize = 10;
@@ -38,19 +46,32 @@ struct Path {
 pub(super) struct Turns {
     pub solver: Solver<'static>,
     pub start: usize,
+    pub finish: usize,
     amounts: Vec<Amounts>,
 }
 
 impl Turns {
-    /// None unless its fractions cost less than those of the game's own chain.
-    pub fn of(game: &Game, watch: Watch) -> Result<Option<Turns>, SolveError> {
-        if game.board().shortcuts().square_is_all {
+    /// Those of `game`, if the arithmetic is one that they speed up.
+    pub fn serving<'a>(
+        game: &'a Game,
+        arithmetic: Arithmetic,
+        watch: Watch,
+    ) -> Result<Option<&'a Turns>, SolveError> {
+        if arithmetic != Arithmetic::Exact || game.board().shortcuts().square_is_all {
             return Ok(None);
         }
-        check_memory(128.0 * game.graph().moves().len() as f64)?;
+        Ok(game.turns.get_or_make(|| Turns::of(game, watch))?.as_ref())
+    }
+
+    /// None unless its fractions cost less than those of the game's own chain.
+    fn of(game: &Game, watch: Watch) -> Result<Option<Turns>, SolveError> {
+        if check_memory(BYTES_PER_MOVE * game.graph().moves().len() as f64).is_err() {
+            return Ok(None);
+        }
         let Some((chain, start, amounts)) = Shortening::new(game).chain() else { return Ok(None) };
         let solver = Solver::within(&chain, Origin::Board(None), Arithmetic::Exact, watch)?;
-        Ok(Some(Turns { solver: solver.watched(Watch::NONE), start, amounts }))
+        let (solver, finish) = (solver.watched(Watch::NONE), chain.states() - 1);
+        Ok(Some(Turns { solver, start, finish, amounts }))
     }
 
     pub fn reward(&self, statistic: Statistic) -> Reward {
@@ -88,7 +109,7 @@ impl<'a> Shortening<'a> {
                 .for_each(|&to| rolls[to as usize] = next.max(rolls[to as usize]));
         }
         is_kept[graph.finish()] = true;
-        Shortening { game, is_kept, budget: MOST_VISITS * graph.moves().len() }
+        Shortening { game, is_kept, budget: 0 }
     }
 
     /// The chain, its start, and the amounts of each transition, if it is worth having.
@@ -99,13 +120,19 @@ impl<'a> Shortening<'a> {
         kept.iter().zip(0..).for_each(|(&state, number)| numbers[state as usize] = number);
 
         let (mut first, mut targets, mut weights, mut amounts) = (vec![0], vec![], vec![], vec![]);
+        let allowance = MOST_VISITS * self.game.graph().moves().len() / kept.len();
+        self.budget = SPARE_ROWS * allowance;
         for &state in &kept[..kept.len() - 1] {
+            self.budget += allowance;
             for path in self.paths_from(state)? {
                 targets.push(numbers[path.to as usize]);
                 weights.push(path.weight);
                 amounts.push(path.amounts);
             }
             first.push(targets.len() as u32);
+            if first.len() == SAMPLE && is_hopeless(&first, &weights, kept.len()) {
+                return None;
+            }
         }
         first.push(targets.len() as u32);
         let chain = Chain::of_rows(first, targets, Weights::Each(weights.into()));
@@ -156,6 +183,14 @@ fn merged(paths: Vec<Path>) -> Vec<Path> {
         }
     }
     distinct
+}
+
+/// Whether so many `rows` like these first ones would be refused by a wide margin.
+fn is_hopeless(first: &[u32], weights: &[u64], rows: usize) -> bool {
+    let total = |span: &[u32]| weights[span[0] as usize..span[1] as usize].iter().sum::<u64>();
+    let bits: u32 = first.windows(2).map(|span| total(span).ilog2()).sum();
+    let scale = rows as f64 / first.len() as f64;
+    work_of_sweeps(scale * weights.len() as f64, scale * f64::from(bits)) > 1.25 * MAX_WORK
 }
 
 /// In proportion to the work of lifting.

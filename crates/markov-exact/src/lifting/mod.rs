@@ -75,8 +75,12 @@ pub(crate) struct Lifting {
 
 /// Refuses a board's fractions if its sweeps alone are past the limit.
 pub(crate) fn check_sweeps(chain: &Chain, states: usize, bits: f64) -> Result<(), SolveError> {
-    let moves = (chain.transitions() * states) as f64 / chain.states() as f64;
-    check_work(2.0 * bits / DIGIT_BITS * 3.0 * moves)
+    check_work(work_of_sweeps((chain.transitions() * states) as f64 / chain.states() as f64, bits))
+}
+
+/// The multiplications that so many `moves` take for a denominator of so many `bits`.
+pub(crate) fn work_of_sweeps(moves: f64, bits: f64) -> f64 {
+    2.0 * bits / DIGIT_BITS * 3.0 * moves
 }
 
 fn check_work(work: f64) -> Result<(), SolveError> {
