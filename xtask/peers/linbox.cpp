@@ -1,4 +1,5 @@
 // Times LinBox's p-adic lifting over sparse elimination on the output of `solvers.py matrix`.
+// An entry in the column after the last replaces that row's right-hand side.
 #include <chrono>
 #include <iostream>
 
@@ -15,8 +16,11 @@ int main() {
     if (!(std::cin >> order >> faces)) return 2;
     Ring integers;
     LinBox::SparseMatrix<Ring> system(integers, order, order);
-    for (size_t from, to; std::cin >> from >> to >> entry;) system.setEntry(from, to, Integer(entry));
     LinBox::DenseVector<Ring> rolls(integers, order, Integer(faces)), above(integers, order);
+    for (size_t from, to; std::cin >> from >> to >> entry;) {
+        if (to == order) rolls[from] = Integer(entry);
+        else system.setEntry(from, to, Integer(entry));
+    }
     Integer below;
 
     auto start = Clock::now();

@@ -4,16 +4,20 @@ usage: solvers.py flint|storm|superlu BOARD   a board's expected rolls
        solvers.py matrix BOARD                its system, as slip.c and linbox.cpp read it
        solvers.py strategy BOARD SIDES...     Storm's least expected rolls, with a choice of dice
        solvers.py chain FILE.drn P|T          Storm's chance of the label `goal`, or steps to it
+       solvers.py table FILE.drn              Storm's chance of the label `won1`, in floats
+       solvers.py table-matrix FILE.drn       the system for that, as linbox.cpp reads it
 
 A board has equally likely faces, the default rules, no chained jumps and no trap.
 """
 
 import json
+import math
 import sys
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from pathlib import Path
 
 FINISH = -1
@@ -101,6 +105,38 @@ def chain(path: str, quantity: str) -> Solve:
     return lambda: stormpy.model_checking(model, query).get_value(model.initial_states[0])
 
 
+def table(path: str) -> Solve:
+    import stormpy
+
+    model = stormpy.build_model_from_drn[float](path)
+    query = stormpy.parse_properties('P=? [F "won1"]')[0]
+    return lambda: stormpy.model_checking(model, query).get_value(model.initial_states[0])
+
+
+def print_table_matrix(path: str) -> None:
+    """The unknowns are the states that can reach `won1`, the start first. A last column follows."""
+    rows: list[dict[int, Fraction]] = []
+    marked: dict[str, int] = {}
+    for words in map(str.split, Path(path).read_text().splitlines()):
+        if words[:1] == ["state"]:
+            marked |= {label: len(rows) for label in ("init", "won1") if label in words}
+            rows.append({})
+        elif words[1:2] == [":"]:
+            rows[-1][int(words[0])] = Fraction(words[2])
+    hopeful = {marked["won1"]}
+    while more := {n for n, row in enumerate(rows) if not hopeful.isdisjoint(row)} - hopeful:
+        hopeful |= more
+    order = [marked["init"], *sorted(hopeful - set(marked.values())), marked["won1"]]
+    columns = {state: column for column, state in enumerate(order)}
+    print(len(order) - 1, 0)
+    for nth, state in enumerate(order[:-1]):
+        total = math.lcm(*(chance.denominator for chance in rows[state].values()))
+        ways = {columns[to]: int(total * p) for to, p in rows[state].items() if to in columns}
+        print(nth, nth, total - ways.pop(nth, 0))
+        for column, count in ways.items():
+            print(nth, column, count if column == len(order) - 1 else -count)
+
+
 def main(peer: str, path: str, *more: str) -> None:
     sys.set_int_max_str_digits(0)
     if peer == "matrix":
@@ -108,8 +144,13 @@ def main(peer: str, path: str, *more: str) -> None:
         print(len(game.squares), len(game.dice[0]))
         print("\n".join(" ".join(map(str, entry)) for entry in game.system()))
         return
+    if peer == "table-matrix":
+        print_table_matrix(path)
+        return
     if peer == "chain":
         solve = chain(path, *more)
+    elif peer == "table":
+        solve = table(path)
     elif peer == "strategy":
         solve = storm(Game(path, [range(1, int(sides) + 1) for sides in more]))
     else:

@@ -14,7 +14,7 @@ use super::programs::{self, script};
 use super::timing::{Outcome, Run, time};
 use crate::workspace::{output, root};
 
-const LIMIT: Duration = Duration::from_secs(60);
+const LIMIT: Duration = Duration::from_secs(120);
 
 struct Race<'a> {
     snl: &'a Path,
@@ -30,7 +30,7 @@ pub fn race(snl: &Path, chains: &[PathBuf], scratch: &Path, seed: u64) -> Result
         fs::write(&file, boards::board(size, jumps, "d6", false, seed)?.to_json())?;
         Ok(file)
     };
-    println!("{:34} {:>19}  {:9} {:>10} {:>7}", "work", "snl", "peer", "its time", "ratio");
+    println!("{:34} {:>19}  {:9} {:>10} {:>8}", "work", "snl", "peer", "its time", "ratio");
     race.exact(
         "exact, geocache",
         &root().join("configs/geocache.json"),
@@ -46,6 +46,7 @@ pub fn race(snl: &Path, chains: &[PathBuf], scratch: &Path, seed: u64) -> Result
         &generated(10_000, 200)?,
         &["slip", "linbox", "flint", "storm"],
     )?;
+    race.streak("the same, three sixes cancelling", &generated(10_000, 200)?)?;
     race.simulate("simulate, 100 squares", &root().join("configs/simulator-config.json"), 2e9)?;
     race.simulate("simulate, 10,000 squares", &generated(10_000, 200)?, 1e9)?;
     race.float("exact --float, 1,000,000 squares", &generated(1_000_000, 2_000)?)?;
@@ -58,6 +59,8 @@ pub fn race(snl: &Path, chains: &[PathBuf], scratch: &Path, seed: u64) -> Result
         "expected_rolls",
         script("strategy", &geocache).args(["4", "6", "8"]),
     )?;
+    race.geese()?;
+    race.table("simulate, four who bump", &root().join("configs/chutes-and-ladders.json"), 5e8)?;
     chains.iter().try_for_each(|file| race.chain(file))?;
     println!();
     Ok(())
@@ -66,12 +69,19 @@ pub fn race(snl: &Path, chains: &[PathBuf], scratch: &Path, seed: u64) -> Result
 fn row(work: &str, ours: &Run, peer: &str, theirs: &Outcome) {
     let figures = match theirs {
         Outcome::Done(run) => {
-            format!("{:>7.0} ms {:>6.1}×", 1e3 * run.seconds, run.seconds / ours.seconds)
+            format!("{:>7.0} ms {:>7.2}×", 1e3 * run.seconds, run.seconds / ours.seconds)
         }
         Outcome::Refused => "unavailable".into(),
         slow => slow.to_string(),
     };
     println!("{work:34} {:>19}  {peer:9} {figures}", ours.to_string());
+}
+
+/// Whether a peer's float, if it gave one, is within this `share` of ours.
+fn is_near(theirs: &Outcome, ours: &serde_json::Value, share: f64) -> bool {
+    let Outcome::Done(run) = theirs else { return true };
+    let answer = run.json()["answer"].as_str().and_then(|answer| answer.parse::<f64>().ok());
+    answer.zip(ours.as_f64()).is_some_and(|(a, b)| (a / b - 1.0).abs() < share)
 }
 
 impl Race<'_> {
@@ -150,34 +160,88 @@ impl Race<'_> {
     fn float(&self, work: &str, board: &Path) -> Result<()> {
         let ours = self.ours("exact --float --json", board)?;
         let theirs = time(&mut script("superlu", board), None, LIMIT)?.by_its_own_clock();
-        if let Outcome::Done(run) = &theirs {
-            let answer =
-                run.json()["answer"].as_str().and_then(|answer| answer.parse::<f64>().ok());
-            let both = answer.zip(ours.json()["expected_rolls"]["value"].as_f64());
-            ensure!(
-                both.is_some_and(|(a, b)| (a / b - 1.0).abs() < 1e-8),
-                "superlu disagrees on {work}"
-            );
-        }
+        let agrees = is_near(&theirs, &ours.json()["expected_rolls"]["value"], 1e-8);
+        ensure!(agrees, "superlu disagrees on {work}");
         row(work, &ours, "superlu", &theirs);
         Ok(())
     }
 
-    /// Plays as many games as take about so many `rolls`.
-    fn simulate(&self, work: &str, file: &Path, rolls: f64) -> Result<()> {
-        let board: Board = fs::read_to_string(file)?.parse()?;
+    /// The games of one piece that take about so many `rolls`.
+    fn games_in(&self, rolls: f64, file: &Path) -> Result<u32> {
         let mean =
             self.ours("exact --float --json", file)?.json()["expected_rolls"]["value"].as_f64();
-        let games = (rolls / mean.unwrap_or(rolls)) as u32;
-        let on = |threads: u32| {
-            self.ours(&format!("simulate --seed 1 --games {games} --threads {threads}"), file)
-        };
+        Ok((rolls / mean.unwrap_or(rolls)) as u32)
+    }
+
+    fn c_loop(&self, file: &Path, games: u32) -> Result<Outcome> {
+        let board: Board = fs::read_to_string(file)?.parse()?;
         let jumps = board.jumps().into_iter().flat_map(|jump| [jump.from.0, jump.to.0]);
         let args: Vec<String> =
             [games, board.size().0].into_iter().chain(jumps).map(|n| n.to_string()).collect();
+        self.compiled("simulate", &args, None, LIMIT)
+    }
+
+    fn simulate(&self, work: &str, file: &Path, rolls: f64) -> Result<()> {
+        let games = self.games_in(rolls, file)?;
+        let on = |threads: u32| {
+            self.ours(&format!("simulate --seed 1 --games {games} --threads {threads}"), file)
+        };
         let alone = on(1)?;
-        row(work, &alone, "simulate", &self.compiled("simulate", &args, None, LIMIT)?);
+        row(work, &alone, "simulate", &self.c_loop(file, games)?);
         row("  the same on two threads", &on(2)?, "one", &Outcome::Done(alone));
+        Ok(())
+    }
+
+    fn streak(&self, work: &str, board: &Path) -> Result<()> {
+        let (ours, plain) =
+            (self.ours("exact --streak 3:cancel", board)?, self.ours("exact", board)?);
+        row(work, &ours, "no streak", &Outcome::Done(plain));
+        Ok(())
+    }
+
+    /// The peers are given the table's chain, as `snl` exports it.
+    fn geese(&self) -> Result<()> {
+        let (goose, chain) = (root().join("configs/goose.json"), self.scratch.join("table.drn"));
+        let export = |players: &str| {
+            let mut export = Command::new(self.snl);
+            output(
+                export
+                    .args(["export", "goose", "--to", "drn", "--players", players, "-o"])
+                    .arg(&chain),
+            )
+        };
+        export("3")?;
+        let ours = self.ours("odds --players 3 --json", &goose)?;
+        let theirs = time(&mut script("table", &chain), None, LIMIT)?.by_its_own_clock();
+        ensure!(is_near(&theirs, &ours.json()["win"][0], 1e-5), "Storm disagrees on three geese");
+        row("odds, three geese", &ours, "storm", &theirs);
+
+        export("2")?;
+        let (ours, matrix) =
+            (self.ours("odds --exact --json", &goose)?, self.scratch.join("matrix"));
+        fs::write(&matrix, output(&mut script("table-matrix", &chain)).unwrap_or_default())?;
+        let theirs = self.compiled("linbox", &[], Some(&matrix), LIMIT)?.by_its_own_clock();
+        if let Outcome::Done(run) = &theirs {
+            ensure!(
+                run.json()["answer"] == ours.json()["win_exact"][0],
+                "LinBox disagrees on two geese"
+            );
+        }
+        row("odds --exact, two geese", &ours, "linbox", &theirs);
+        Ok(())
+    }
+
+    /// Makes about so many `rolls` at a table, as the peer does with one piece.
+    fn table(&self, work: &str, file: &Path, rolls: f64) -> Result<()> {
+        let play = |games: u32| {
+            self.ours(
+                &format!("simulate --players 4 --meet bump --threads 1 --json --games {games}"),
+                file,
+            )
+        };
+        let mean = play(200_000)?.json()["avg_total_rolls"].as_f64();
+        let ours = play((rolls / mean.unwrap_or(rolls)) as u32)?;
+        row(work, &ours, "simulate", &self.c_loop(file, self.games_in(rolls, file)?)?);
         Ok(())
     }
 
