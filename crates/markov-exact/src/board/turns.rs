@@ -103,10 +103,9 @@ impl<'a> Shortening<'a> {
         for state in reached() {
             is_kept[state] |= rolls[state] >= most_rolls;
             let next = if is_kept[state] { 1 } else { rolls[state] + 1 };
-            graph
-                .successors(state)
-                .iter()
-                .for_each(|&to| rolls[to as usize] = next.max(rolls[to as usize]));
+            for &to in graph.successors(state) {
+                rolls[to as usize] = next.max(rolls[to as usize]);
+            }
         }
         is_kept[graph.finish()] = true;
         Shortening { game, is_kept, budget: 0 }

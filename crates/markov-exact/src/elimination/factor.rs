@@ -23,11 +23,13 @@ const PANELS: usize = 4;
 struct Upper<V> {
     entries: Vec<V>,
     pivots: usize,
+    /// How many zeros each column opens with. A snake's tail matters to no hub above its head.
+    zeros: Vec<usize>,
 }
 
 impl<V: Clone> Upper<V> {
     fn new(columns: usize, pivots: usize, zero: V) -> Self {
-        let mut upper = Upper { entries: Vec::new(), pivots };
+        let mut upper = Upper { entries: Vec::new(), pivots, zeros: vec![0; columns] };
         upper.entries.resize(upper.span(columns).start, zero);
         upper
     }
@@ -46,11 +48,19 @@ impl<V: Clone> Upper<V> {
 
     /// Takes the pivots' rows from a finished panel, whose `first` row is given.
     #[inline(always)]
-    fn add_rows<const W: usize>(&mut self, first: usize, panel: &[[V; W]]) {
+    fn add_rows<F: Field<Value = V>, const W: usize>(
+        &mut self,
+        field: &F,
+        first: usize,
+        panel: &[[V; W]],
+    ) {
         for (column, lanes) in panel.iter().enumerate().skip(first) {
             let span = self.span(column);
             let below = self.entries[span].iter_mut().skip(first);
             below.zip(lanes).for_each(|(entry, own)| entry.clone_from(own));
+            if self.zeros[column] == first {
+                self.zeros[column] += lanes.iter().take_while(|own| field.is_zero(own)).count();
+            }
         }
     }
 }
@@ -82,7 +92,7 @@ pub(super) fn factor<F: Field, const W: usize>(
             for pivot in first..pivots.min(first + W) {
                 front.inverses.push(eliminate(field, panel, pivot, pivot - first)?);
             }
-            upper.add_rows(first, panel);
+            upper.add_rows(field, first, panel);
         }
         for (row, entries) in group.chunks_exact_mut(columns).enumerate() {
             let panel = &panels[row / W * columns..];
@@ -108,10 +118,10 @@ fn update<F: Field, const W: usize>(
         return;
     }
     for column in rows.start + 1..columns {
-        let above = upper.column(column);
-        let above = &above[rows.start..rows.end.min(above.len())];
+        let (above, top) = (upper.column(column), rows.start.max(upper.zeros[column]));
+        let Some(above @ [_, ..]) = above.get(top..rows.end.min(above.len())) else { continue };
         for panel in panels.chunks_exact_mut(columns) {
-            panel[column] = combine(field, &panel[column], above.iter(), &panel[rows.start..]);
+            panel[column] = combine(field, &panel[column], above.iter(), &panel[top..]);
         }
     }
 }

@@ -42,7 +42,7 @@ const FEW_DIGITS: usize = 1 << 23;
 const WORTH_THREADS: usize = 20_000;
 
 /// Digits times transitions, past which a second core saves more than it takes to start.
-const WORTH_A_HELPER: f64 = 1.5e6;
+const WORTH_A_HELPER: f64 = 2e5;
 
 /// One digit of each state's unknown.
 type Digits = Vec<[Residues; 1]>;

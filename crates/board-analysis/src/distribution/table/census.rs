@@ -1,6 +1,6 @@
 //! Sorting a table's moves into those that a lone mover's matrix makes, and the others.
 
-use board_core::{Board, Cancelled, LoneMove, TableGraph, Watch};
+use board_core::{Board, Cancelled, TableGraph, TableMove, Watch};
 
 use super::cells::Cells;
 use super::turn::Turn;
@@ -18,10 +18,33 @@ pub(super) struct Rest {
     pub rolls: Vec<(usize, f64)>,
 }
 
+/// Where a move takes the chance of a cell.
+#[derive(Clone, Copy, PartialEq)]
+enum Destination {
+    Win,
+    Trap,
+    SameTurn(usize),
+    NextTurn(usize),
+}
+
 pub(super) struct Census {
     pub turn: Turn,
     pub rest: Rest,
     pub links: Vec<Link>,
+}
+
+/// A census while it is being taken.
+struct Count<'a> {
+    graph: &'a TableGraph,
+    cells: &'a Cells<'a>,
+    is_live: &'a [bool],
+    weights: Vec<u64>,
+    chances: Vec<f64>,
+    census: Census,
+    /// For each cell, whether the matrix brings it some chance that belongs elsewhere.
+    is_spoilt: Vec<bool>,
+    /// For each move, whether the matrix makes it, and to the right cell.
+    is_lone: Vec<bool>,
 }
 
 impl Census {
@@ -35,59 +58,82 @@ impl Census {
         let (weights, total) = (board.weights(), board.die().total_weight() as f64);
         let chances: Vec<f64> = weights.iter().map(|&weight| weight as f64 / total).collect();
         let turn = Turn::new(cells.shape, cells.lone(&chances), chances.clone());
-        let mut census = Census { turn, rest: Rest::default(), links: Vec::new() };
-        let mut is_cleared = vec![false; cells.count()];
-        let mut is_by_matrix = vec![false; graph.space().moves().len()];
-
-        let states = (0..graph.finish()).zip(is_by_matrix.chunks_exact_mut(weights.len()));
-        for (state, is_by_matrix) in states.filter(|(state, _)| is_live[*state]) {
+        let census = Census { turn, rest: Rest::default(), links: Vec::new() };
+        let [is_spoilt, is_lone] =
+            [cells.count(), graph.space().moves().len()].map(|n| vec![false; n]);
+        let mut count =
+            Count { graph, cells, is_live, weights, chances, census, is_spoilt, is_lone };
+        for (state, &is_live) in is_live[..graph.finish()].iter().enumerate() {
             if state % STRIDE == 0 {
                 watch.report("finding meetings", state as u64, graph.finish() as u64)?;
             }
-            let from = cells.of_state(state);
-            let (lone_moves, zero) = cells.lone_moves(from);
-            let moves = graph.moves(state).zip(graph.space().successors(state));
-            for (face, (played, &to)) in moves.enumerate() {
-                let lone = lone_moves.get(face);
-                let alone =
-                    lone.filter(|lone| goes_on(lone)).map(|lone| zero + lone.mover as usize);
-                let to = is_live[to as usize].then(|| cells.of_state(to as usize));
-                if face == 0 && played.is_roll && !lone.is_some_and(|lone| lone.played.is_roll) {
-                    census.rest.rolls.push((from, 1.0));
-                }
-                match to {
-                    _ if played.won && lone.is_some_and(|lone| lone.played.won) => {}
-                    _ if played.won => census.rest.wins.push((from, chances[face])),
-                    None => census.rest.trappings.push((from, chances[face])),
-                    Some(to) if !played.ends_turn => {
-                        census.links.push((from as u32, to as u32, weights[face]));
-                    }
-                    Some(to) if alone != Some(to) => census.turn.add_meeting(from, to, face),
-                    Some(_) => is_by_matrix[face] = true,
-                }
-                if let Some(wrong) = alone.filter(|_| !is_by_matrix[face]) {
-                    is_cleared[wrong] = true;
-                }
+            if is_live {
+                count.sort_moves(state);
             }
         }
-        census.refill(graph, cells, &is_cleared, &is_by_matrix);
-        Ok(census)
-    }
-
-    /// Clears the cells that the matrix fills wrongly, and lists its right moves to them.
-    fn refill(&mut self, graph: &TableGraph, cells: &Cells, is_cleared: &[bool], right: &[bool]) {
-        (0..cells.count()).filter(|&cell| is_cleared[cell]).for_each(|cell| self.turn.clear(cell));
-        let (moves, faces) = (graph.space().moves(), graph.space().successors(0).len());
-        for at in (0..moves.len()).filter(|&at| right[at]) {
-            let to = cells.of_state(moves[at] as usize);
-            if is_cleared[to] {
-                self.turn.add_meeting(cells.of_state(at / faces), to, at % faces);
-            }
-        }
+        Ok(count.with_spoilt_cells_refilled())
     }
 }
 
-/// Whether it is then the next player's turn.
-fn goes_on(lone: &LoneMove) -> bool {
-    lone.played.ends_turn && !lone.played.won
+impl Count<'_> {
+    fn sort_moves(&mut self, state: usize) {
+        let (graph, from) = (self.graph, self.cells.of_state(state));
+        let (lone_moves, zero) = self.cells.lone_moves(from);
+        let moves = graph.moves(state).zip(graph.space().successors(state));
+        for (face, (played, &to)) in moves.enumerate() {
+            let lone = lone_moves.get(face);
+            if face == 0 && played.is_roll && !lone.is_some_and(|lone| lone.played.is_roll) {
+                self.census.rest.rolls.push((from, 1.0));
+            }
+            let by_matrix =
+                lone.filter(|lone| lone.played.ends_turn).map(|lone| match lone.played.won {
+                    true => Destination::Win,
+                    false => Destination::NextTurn(zero + lone.mover as usize),
+                });
+            let actual = self.destination(played, to as usize);
+            if by_matrix == Some(actual) {
+                self.is_lone[state * self.weights.len() + face] = !played.won;
+                continue;
+            }
+            if let Some(Destination::NextTurn(cell)) = by_matrix {
+                self.is_spoilt[cell] = true;
+            }
+            self.list(from, face, actual);
+        }
+    }
+
+    #[inline]
+    fn destination(&self, played: TableMove, to: usize) -> Destination {
+        match played {
+            TableMove { won: true, .. } => Destination::Win,
+            _ if !self.is_live[to] => Destination::Trap,
+            TableMove { ends_turn: false, .. } => Destination::SameTurn(self.cells.of_state(to)),
+            _ => Destination::NextTurn(self.cells.of_state(to)),
+        }
+    }
+
+    /// Notes a move that the matrix does not make.
+    fn list(&mut self, from: usize, face: usize, destination: Destination) {
+        let Census { turn, rest, links } = &mut self.census;
+        match destination {
+            Destination::Win => rest.wins.push((from, self.chances[face])),
+            Destination::Trap => rest.trappings.push((from, self.chances[face])),
+            Destination::SameTurn(to) => links.push((from as u32, to as u32, self.weights[face])),
+            Destination::NextTurn(to) => turn.add_meeting(from, to, face),
+        }
+    }
+
+    /// A spoilt cell is cleared at each step, so the matrix's right moves to it are listed too.
+    fn with_spoilt_cells_refilled(self) -> Census {
+        let Count { graph, cells, mut census, is_spoilt, is_lone, .. } = self;
+        (0..cells.count()).filter(|&cell| is_spoilt[cell]).for_each(|cell| census.turn.clear(cell));
+        let (moves, faces) = (graph.space().moves(), self.weights.len());
+        for at in (0..moves.len()).filter(|&at| is_lone[at]) {
+            let to = cells.of_state(moves[at] as usize);
+            if is_spoilt[to] {
+                census.turn.add_meeting(cells.of_state(at / faces), to, at % faces);
+            }
+        }
+        census
+    }
 }
