@@ -11,7 +11,7 @@ use multiversion::multiversion;
 use seq_macro::seq;
 
 use crate::event::{Event, Turn};
-use crate::lookups::{Packed, Pieces, Trail, Walk};
+use crate::lookups::{Packed, Pieces, Recorder, Trail, Walker};
 use crate::statistics::{GAME_COUNTERS, Totals};
 use crate::table::Table;
 
@@ -108,6 +108,7 @@ pub(crate) struct Lanes<C> {
     trail: Box<Trail>,
     /// The results of the last burst.
     results: Box<[Counters<C>; RESULTS]>,
+    last_finished: usize,
 }
 
 /// What happened in one burst of `STEPS` lookups in each lane.
@@ -164,20 +165,28 @@ impl<'a, C: Counter> Kernel<'a, C> {
             counters: [Counters::default(); LANES],
             trail: Box::new([[0; LANES]; STEPS]),
             results: Box::new([Counters::default(); RESULTS]),
+            last_finished: 0,
         }
     }
 
     /// Plays a burst. A turn that is within `records` may go unnoticed.
     pub fn play(&self, lanes: &mut Lanes<C>, throws: &Throws, records: Turn) -> Burst<C> {
-        let Walk { played, wins } =
-            self.packed.walk(self.table, &mut lanes.pieces, throws, &mut lanes.trail);
         // Records soon pass anything that fits within one throw, and then those need no watching.
         let is_inner = self.inner_bound.iter().zip(records).any(|(&bound, record)| bound > record);
-        let (finished, maxima) = match (is_inner, wins <= FEW_WINS) {
-            (false, false) => count::<C, false, false>(self, lanes),
-            (false, true) => count::<C, false, true>(self, lanes),
-            (true, _) => count::<C, true, false>(self, lanes),
+        let Lanes { pieces, counters, trail, results, last_finished } = lanes;
+        if !is_inner && *last_finished <= FEW_WINS {
+            let long_games = LongGames { kernel: self, throws, counters, results };
+            if let Some(burst) = self.packed.walk(self.table, pieces, long_games) {
+                *last_finished = burst.finished;
+                return burst;
+            }
+        }
+        let played = self.packed.walk(self.table, pieces, Recorder { throws, trail });
+        let (finished, maxima) = match is_inner {
+            true => count_trail::<C, true>(self, lanes),
+            false => count_trail::<C, false>(self, lanes),
         };
+        lanes.last_finished = finished;
         Burst { finished, maxima, played }
     }
 }
@@ -192,35 +201,98 @@ impl<C: Counter> Lanes<C> {
     }
 }
 
+/// The counters of a burst while its events are being added.
+struct Count<'a, C> {
+    updates: &'a [Update<C>],
+    inner: &'a [Counters<C>],
+    lanes: [Counters<C>; LANES],
+    maxima: Counters<C>,
+}
+
+impl<'a, C: Counter> Count<'a, C> {
+    #[inline(always)]
+    fn new(kernel: &'a Kernel<C>, lanes: [Counters<C>; LANES]) -> Self {
+        let (updates, inner) = (&kernel.updates[..], &kernel.inner[..kernel.updates.len()]);
+        Count { updates, inner, lanes, maxima: Counters::default() }
+    }
+
+    /// Adds an event, and gives the lane's counters before any is reset.
+    #[inline(always)]
+    fn add<const INNER: bool>(&mut self, lane: usize, event: u32) -> Counters<C> {
+        let event = event as usize / 2;
+        let Update { add: Counters(add), reset: Counters(reset) } = self.updates[event];
+        let sums: [C; 8] = from_fn(|n| self.lanes[lane].0[n] + add[n]);
+        let peaks = if INNER { from_fn(|n| sums[n].max(self.inner[event].0[n])) } else { sums };
+        self.maxima.0 = from_fn(|n| self.maxima.0[n].max(peaks[n]));
+        self.lanes[lane].0 = from_fn(|n| if reset[n] < C::default() { sums[n] } else { reset[n] });
+        Counters(sums)
+    }
+}
+
 /// Counts the events of the last walk. Gives the games finished, and each counter's greatest value.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn count<C: Counter, const INNER: bool, const WINS_ARE_FEW: bool>(
+fn count_trail<C: Counter, const INNER: bool>(
     kernel: &Kernel<C>,
     lanes: &mut Lanes<C>,
 ) -> (usize, Counters<C>) {
-    let (updates, inner) = (&kernel.updates[..], &kernel.inner[..kernel.updates.len()]);
-    let (mut counters, mut finished, mut maxima) =
-        (lanes.counters, 0usize, Counters::<C>::default());
+    let (mut count, mut finished) = (Count::new(kernel, lanes.counters), 0);
     let results = &mut *lanes.results;
     for events in lanes.trail.iter() {
         // Unrolled, so that every lane's counters stay in registers.
         seq!(LANE in 0..8 {
-            let (event, won) = (events[LANE] as usize / 2, events[LANE] as usize % 2);
-            let Update { add: Counters(add), reset: Counters(reset) } = updates[event];
-            let sums: [C; 8] = from_fn(|n| counters[LANE].0[n] + add[n]);
-            let peaks = if INNER { from_fn(|n| sums[n].max(inner[event].0[n])) } else { sums };
-            maxima.0 = from_fn(|n| maxima.0[n].max(peaks[n]));
-            counters[LANE].0 = from_fn(|n| if reset[n] < C::default() { sums[n] } else { reset[n] });
-            if !WINS_ARE_FEW {
-                (results[finished % RESULTS].0, finished) = (sums, finished + won);
-            } else if won == 1 {
+            results[finished % RESULTS] = count.add::<INNER>(LANE, events[LANE]);
+            finished += events[LANE] as usize % 2;
+        });
+    }
+    lanes.counters = count.lanes;
+    (finished, count.maxima)
+}
+
+/// Counts while it walks, which fills the wait for each lookup, and takes a branch at each win. It
+/// gives no burst, and changes nothing, if the games ran out.
+struct LongGames<'a, C> {
+    kernel: &'a Kernel<'a, C>,
+    throws: &'a Throws,
+    counters: &'a mut [Counters<C>; LANES],
+    results: &'a mut [Counters<C>; RESULTS],
+}
+
+impl<C: Counter> Walker for LongGames<'_, C> {
+    type Output = Option<Burst<C>>;
+
+    fn walk(
+        self,
+        pieces: &mut Pieces,
+        idle: u32,
+        look_up: impl Fn(u32, usize) -> (u32, u32),
+    ) -> Self::Output {
+        walk_and_count(self, pieces, idle, look_up)
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn walk_and_count<C: Counter>(
+    games: LongGames<C>,
+    pieces: &mut Pieces,
+    idle: u32,
+    look_up: impl Fn(u32, usize) -> (u32, u32),
+) -> Option<Burst<C>> {
+    let (mut states, mut finished) = (pieces.states, 0);
+    let mut count = Count::new(games.kernel, *games.counters);
+    for throws in games.throws {
+        seq!(LANE in 0..8 {
+            let event;
+            (states[LANE], event) = look_up(states[LANE], throws[LANE].into());
+            let sums = count.add::<false>(LANE, event);
+            if event % 2 == 1 {
                 std::hint::cold_path();
-                (results[finished % RESULTS].0, finished) = (sums, finished + 1);
+                (games.results[finished % RESULTS], finished) = (sums, finished + 1);
             }
         });
     }
-    lanes.counters = counters;
-    (finished, maxima)
+    let (played, waiting) = (pieces.steps(idle), pieces.waiting.checked_sub(finished)?);
+    (*pieces, *games.counters) = (Pieces { states, waiting }, count.lanes);
+    Some(Burst { finished, maxima: count.maxima, played })
 }
 
 /// The totals of a burst's results.

@@ -1,7 +1,8 @@
-//! Where a burst of throws takes each lane's piece. It notes the events, and counts nothing.
+//! Where a burst of throws takes each lane's piece.
 //!
 //! Each lookup waits for the last, so the loop is kept short and the table small.
 
+use multiversion::multiversion;
 use seq_macro::seq;
 
 use crate::kernel::{LANES, STEPS, Throws};
@@ -32,11 +33,30 @@ pub(crate) struct Pieces {
     pub waiting: usize,
 }
 
-pub(crate) struct Walk {
-    /// How many of its throws each lane played before it ran out of games.
-    pub played: [usize; LANES],
-    /// The wins, had games not run out.
-    pub wins: usize,
+/// Something that moves the pieces, whichever way the table is packed.
+pub(crate) trait Walker {
+    type Output;
+
+    /// `look_up` gives the next state and the event, from a state and a throw.
+    fn walk(
+        self,
+        pieces: &mut Pieces,
+        idle: u32,
+        look_up: impl Fn(u32, usize) -> (u32, u32),
+    ) -> Self::Output;
+}
+
+/// Notes the events of some throws. It gives how many each lane played before it ran out of games.
+pub(crate) struct Recorder<'a> {
+    pub throws: &'a Throws,
+    pub trail: &'a mut Trail,
+}
+
+impl Pieces {
+    /// How many throws of a burst each lane plays, unless games run out.
+    pub fn steps(&self, idle: u32) -> [usize; LANES] {
+        self.states.map(|state| if state == idle { 0 } else { STEPS })
+    }
 }
 
 /// `items`, followed by zeros that take up no memory.
@@ -73,37 +93,29 @@ impl Packed {
         }
     }
 
-    /// Moves the pieces, and notes their events in `trail`.
-    pub fn walk(
-        &self,
-        table: &Table,
-        pieces: &mut Pieces,
-        throws: &Throws,
-        trail: &mut Trail,
-    ) -> Walk {
+    #[inline(always)]
+    pub fn walk<W: Walker>(&self, table: &Table, pieces: &mut Pieces, walker: W) -> W::Output {
         let (rows, idle) = (&table.rows[..], table.idle);
         match self {
             &Packed::Direct { ref entries, throws: width } => {
-                let (entries, mut at) = (
-                    &entries[..],
-                    Pieces { states: pieces.states.map(|state| state * width), ..*pieces },
-                );
-                let walked = walk(&mut at, idle * width, throws, trail, |row, throw| {
+                let entries = &entries[..];
+                let mut at = Pieces { states: pieces.states.map(|state| state * width), ..*pieces };
+                let output = walker.walk(&mut at, idle * width, |row, throw| {
                     let entry = entries[row as usize + throw];
                     (entry & 0xffff, entry >> 16)
                 });
                 *pieces = Pieces { states: at.states.map(|row| row / width), ..at };
-                walked
+                output
             }
             Packed::Shared { rows, entries } => {
                 let (rows, entries) = (&**rows, &**entries);
-                walk(pieces, idle, throws, trail, |state, throw| {
+                walker.walk(pieces, idle, |state, throw| {
                     let entry =
                         entries[(rows[state as usize & 0xffff] as usize + throw) % MAX_ENTRIES];
                     (state.wrapping_add(entry) & 0xffff, entry >> 16)
                 })
             }
-            Packed::Unpacked => walk(pieces, idle, throws, trail, |state, throw| {
+            Packed::Unpacked => walker.walk(pieces, idle, |state, throw| {
                 let entry = table.entries[rows[state as usize] as usize + throw];
                 (state.wrapping_add(entry.shift), entry.event)
             }),
@@ -111,28 +123,39 @@ impl Packed {
     }
 }
 
+impl Walker for Recorder<'_> {
+    type Output = [usize; LANES];
+
+    fn walk(
+        self,
+        pieces: &mut Pieces,
+        idle: u32,
+        look_up: impl Fn(u32, usize) -> (u32, u32),
+    ) -> Self::Output {
+        record(pieces, idle, self.throws, self.trail, look_up)
+    }
+}
+
 /// Walks as if games never ran out, which is so but for a batch's last bursts, and again if they did.
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn walk(
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn record(
     pieces: &mut Pieces,
     idle: u32,
     throws: &Throws,
     trail: &mut Trail,
     look_up: impl Fn(u32, usize) -> (u32, u32),
-) -> Walk {
-    let (mut states, mut played) =
-        (pieces.states, pieces.states.map(|state| if state == idle { 0 } else { STEPS }));
+) -> [usize; LANES] {
+    let (mut states, mut played) = (pieces.states, pieces.steps(idle));
     for (throws, events) in throws.iter().zip(&mut *trail) {
         // Unrolled, so that every lane's state stays in a register.
         seq!(LANE in 0..8 {
             (states[LANE], events[LANE]) = look_up(states[LANE], throws[LANE].into());
         });
     }
-    let wins =
-        trail.as_flattened().iter().fold(0u32, |wins, event| wins.wrapping_add(event & 1)) as usize;
-    if let Some(waiting) = pieces.waiting.checked_sub(wins) {
+    let wins = trail.as_flattened().iter().fold(0u32, |wins, event| wins.wrapping_add(event & 1));
+    if let Some(waiting) = pieces.waiting.checked_sub(wins as usize) {
         *pieces = Pieces { states, waiting };
-        return Walk { played, wins };
+        return played;
     }
     for (step, (throws, events)) in throws.iter().zip(trail).enumerate() {
         for (lane, state) in pieces.states.iter_mut().enumerate() {
@@ -144,5 +167,5 @@ fn walk(
             }
         }
     }
-    Walk { played, wins }
+    played
 }
