@@ -11,6 +11,9 @@ use crate::table::{MAX_ENTRIES, Table};
 /// Each lane's event at each step, as an [`Entry`](crate::table::Entry) numbers it.
 pub(crate) type Trail = [[u32; LANES]; STEPS];
 
+/// The states that half of a word can number.
+const STATES: usize = 1 << 16;
+
 /// A table's entries in half the space, with the event in the high half, where they fit.
 pub(crate) enum Packed {
     /// Every state has a row of its own, and an entry says where the next one begins.
@@ -18,11 +21,8 @@ pub(crate) enum Packed {
         entries: Vec<u32>,
         throws: u32,
     },
-    /// As the table's. The lists are so long that no index needs checking.
-    Shared {
-        rows: Box<[u32; 1 << 16]>,
-        entries: Box<[u32; MAX_ENTRIES]>,
-    },
+    /// The table's rows, and from `STATES` on its entries. It is so long that no index needs checking.
+    Shared(Box<[u32; STATES + MAX_ENTRIES]>),
     Unpacked,
 }
 
@@ -59,13 +59,6 @@ impl Pieces {
     }
 }
 
-/// `items`, followed by zeros that take up no memory.
-fn padded<const N: usize>(items: impl Iterator<Item = u32>) -> Box<[u32; N]> {
-    let mut all = vec![0; N];
-    all.iter_mut().zip(items).for_each(|(slot, item)| *slot = item);
-    all.try_into().expect("it has that length")
-}
-
 impl Packed {
     pub fn of(table: &Table) -> Packed {
         let (states, throws) = (table.rows.len(), table.throws());
@@ -74,12 +67,12 @@ impl Packed {
             return Packed::Unpacked;
         }
         if states * throws > 1 << 16 {
-            let entries =
-                table.entries.iter().map(|entry| entry.event << 16 | entry.shift & 0xffff);
-            return Packed::Shared {
-                rows: padded(table.rows.iter().copied()),
-                entries: padded(entries),
-            };
+            let mut all = vec![0; STATES + MAX_ENTRIES];
+            all[..states].copy_from_slice(&table.rows);
+            for (packed, entry) in all[STATES..].iter_mut().zip(&table.entries) {
+                *packed = entry.event << 16 | entry.shift & 0xffff;
+            }
+            return Packed::Shared(all.try_into().expect("it has that length"));
         }
         let row = |(&first, state): (&u32, u32)| {
             let entries = table.entries[first as usize..][..throws].iter();
@@ -107,13 +100,16 @@ impl Packed {
                 *pieces = Pieces { states: at.states.map(|row| row / width), ..at };
                 output
             }
-            Packed::Shared { rows, entries } => {
-                let (rows, entries) = (&**rows, &**entries);
-                walker.walk(pieces, idle, |state, throw| {
-                    let entry =
-                        entries[(rows[state as usize & 0xffff] as usize + throw) % MAX_ENTRIES];
-                    (state.wrapping_add(entry) & 0xffff, entry >> 16)
-                })
+            Packed::Shared(all) => {
+                // Only a state's low half counts, so the event may be added to it too.
+                let all = &**all;
+                let output = walker.walk(pieces, idle, move |state, throw| {
+                    let row = all[state as usize % STATES] as usize;
+                    let entry = all[STATES + (row + throw) % MAX_ENTRIES];
+                    (state.wrapping_add(entry), entry >> 16)
+                });
+                pieces.states = pieces.states.map(|state| state % STATES as u32);
+                output
             }
             Packed::Unpacked => walker.walk(pieces, idle, |state, throw| {
                 let entry = table.entries[rows[state as usize] as usize + throw];
