@@ -1,8 +1,7 @@
 //! Playing one batch of games to its end, burst by burst.
 
-use crate::kernel::{
-    Counter, Kernel, LANES, STEPS, TURN_CLIMB, TURN_ROLLS, TURN_SLIDE, Throws, totals,
-};
+use crate::counter::{Counter, totals};
+use crate::kernel::{Kernel, LANES, STEPS, TURN_CLIMB, TURN_ROLLS, TURN_SLIDE, Throws};
 use crate::longest::LongestTurn;
 use crate::statistics::{Keep, Tally};
 use crate::{MAX_TURN_ROLLS, SimulationError};

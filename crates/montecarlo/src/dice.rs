@@ -60,7 +60,10 @@ impl Dice {
     #[cold]
     fn draw_again(&self, generator: &mut Generator) -> u16 {
         let drawn = generator.random_range(0..self.owed[self.owed.len() - 1]);
-        self.owed.partition_point(|&owed| owed <= drawn) as u16
+        match self.owners {
+            Some(_) => self.owed.partition_point(|&owed| owed <= drawn) as u16,
+            None => drawn as u16,
+        }
     }
 }
 

@@ -1,18 +1,12 @@
-//! The inner loop: several games played side by side, with no branch at a turn's or a game's end.
-//!
-//! A game's five counters and its turn's three make one vector. Each event of a walk adds its vector,
-//! keeps the running maxima, and resets the counters of whatever ended. Every result is written to
-//! the next free slot, and the slot is kept only if the game was won.
+//! Several games played side by side, a burst of lookups at a time.
 
 use std::array::from_fn;
-use std::ops::{Add, Mul};
 
-use multiversion::multiversion;
-use seq_macro::seq;
-
+use crate::count::{LongGames, count_trail};
+use crate::counter::{Counter, Counters};
 use crate::event::{Event, Turn};
-use crate::lookups::{Packed, Pieces, Recorder, Trail, Walker};
-use crate::statistics::{GAME_COUNTERS, Totals};
+use crate::lookups::{Packed, Pieces, Recorder, Trail};
+use crate::statistics::GAME_COUNTERS;
 use crate::table::Table;
 
 /// Games in flight: enough to hide the latency of a lookup.
@@ -22,7 +16,7 @@ pub(crate) const LANES: usize = 8;
 pub(crate) const STEPS: usize = 256;
 
 /// The most games that a burst can finish.
-const RESULTS: usize = LANES * STEPS;
+pub(crate) const RESULTS: usize = LANES * STEPS;
 
 /// With no more wins than this in a burst, a branch for each costs less than writing every result.
 const FEW_WINS: usize = 32;
@@ -34,69 +28,21 @@ pub(crate) const TURN_ROLLS: usize = 7;
 /// One throw for each lane at each step.
 pub(crate) type Throws = [[u16; LANES]; STEPS];
 
-/// An integer that counters are kept in.
-pub(crate) trait Counter:
-    Copy + Ord + Default + From<i8> + Add<Output = Self> + Send + Sync
-{
-    /// Holds the sum of the squares of a burst's results.
-    type Wide: Copy + Default + Add<Output = Self::Wide> + Mul<Output = Self::Wide> + Into<u128>;
-    /// If counters begin a burst below this and gain less in it, nothing overflows.
-    const HEADROOM: u64;
-
-    fn narrow(value: u64) -> Self;
-    fn widen(self) -> Self::Wide;
-    fn get(self) -> u64 {
-        self.widen().into() as u64
-    }
-}
-
-impl Counter for i32 {
-    type Wide = u64;
-    const HEADROOM: u64 = 1 << 29;
-
-    fn narrow(value: u64) -> i32 {
-        value as i32
-    }
-
-    #[inline(always)]
-    fn widen(self) -> u64 {
-        (self as u32).into()
-    }
-}
-
-impl Counter for i64 {
-    type Wide = u128;
-    const HEADROOM: u64 = 1 << 61;
-
-    fn narrow(value: u64) -> i64 {
-        value as i64
-    }
-
-    #[inline(always)]
-    fn widen(self) -> u128 {
-        (self as u64).into()
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-pub(crate) struct Counters<C>(pub [C; 8]);
-
 /// An event, laid out to fill one cache line.
 #[repr(align(64))]
-struct Update<C> {
-    add: Counters<C>,
+pub(crate) struct Update<C> {
+    pub add: Counters<C>,
     /// Each counter's new value, or a negative number if it runs on.
-    reset: Counters<C>,
+    pub reset: Counters<C>,
 }
 
 /// A table with its events in one width of counter.
 pub(crate) struct Kernel<'a, C> {
     pub table: &'a Table,
     packed: Packed,
-    updates: Vec<Update<C>>,
+    pub updates: Vec<Update<C>>,
     /// For each event, the maxima of the turns that lie wholly within it.
-    inner: Vec<Counters<C>>,
+    pub inner: Vec<Counters<C>>,
     /// The most of each counter in any such turn.
     inner_bound: Turn,
 }
@@ -105,9 +51,9 @@ pub(crate) struct Kernel<'a, C> {
 pub(crate) struct Lanes<C> {
     pub pieces: Pieces,
     pub counters: [Counters<C>; LANES],
-    trail: Box<Trail>,
+    pub trail: Box<Trail>,
     /// The results of the last burst.
-    results: Box<[Counters<C>; RESULTS]>,
+    pub results: Box<[Counters<C>; RESULTS]>,
     last_finished: usize,
 }
 
@@ -199,120 +145,4 @@ impl<C: Counter> Lanes<C> {
     pub fn results(&self, burst: &Burst<C>) -> &[Counters<C>] {
         &self.results[..burst.finished]
     }
-}
-
-/// The counters of a burst while its events are being added.
-struct Count<'a, C> {
-    updates: &'a [Update<C>],
-    inner: &'a [Counters<C>],
-    lanes: [Counters<C>; LANES],
-    maxima: Counters<C>,
-}
-
-impl<'a, C: Counter> Count<'a, C> {
-    #[inline(always)]
-    fn new(kernel: &'a Kernel<C>, lanes: [Counters<C>; LANES]) -> Self {
-        let (updates, inner) = (&kernel.updates[..], &kernel.inner[..kernel.updates.len()]);
-        Count { updates, inner, lanes, maxima: Counters::default() }
-    }
-
-    /// Adds an event, and gives the lane's counters before any is reset.
-    #[inline(always)]
-    fn add<const INNER: bool>(&mut self, lane: usize, event: u32) -> Counters<C> {
-        let event = event as usize / 2;
-        let Update { add: Counters(add), reset: Counters(reset) } = self.updates[event];
-        let sums: [C; 8] = from_fn(|n| self.lanes[lane].0[n] + add[n]);
-        let peaks = if INNER { from_fn(|n| sums[n].max(self.inner[event].0[n])) } else { sums };
-        self.maxima.0 = from_fn(|n| self.maxima.0[n].max(peaks[n]));
-        self.lanes[lane].0 = from_fn(|n| if reset[n] < C::default() { sums[n] } else { reset[n] });
-        Counters(sums)
-    }
-}
-
-/// Counts the events of the last walk. Gives the games finished, and each counter's greatest value.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn count_trail<C: Counter, const INNER: bool>(
-    kernel: &Kernel<C>,
-    lanes: &mut Lanes<C>,
-) -> (usize, Counters<C>) {
-    let (mut count, mut finished) = (Count::new(kernel, lanes.counters), 0);
-    let results = &mut *lanes.results;
-    for events in lanes.trail.iter() {
-        // Unrolled, so that every lane's counters stay in registers.
-        seq!(LANE in 0..8 {
-            results[finished % RESULTS] = count.add::<INNER>(LANE, events[LANE]);
-            finished += events[LANE] as usize % 2;
-        });
-    }
-    lanes.counters = count.lanes;
-    (finished, count.maxima)
-}
-
-/// Counts while it walks, which fills the wait for each lookup, and takes a branch at each win. It
-/// gives no burst, and changes nothing, if the games ran out.
-struct LongGames<'a, C> {
-    kernel: &'a Kernel<'a, C>,
-    throws: &'a Throws,
-    counters: &'a mut [Counters<C>; LANES],
-    results: &'a mut [Counters<C>; RESULTS],
-}
-
-impl<C: Counter> Walker for LongGames<'_, C> {
-    type Output = Option<Burst<C>>;
-
-    fn walk(
-        self,
-        pieces: &mut Pieces,
-        idle: u32,
-        look_up: impl Fn(u32, usize) -> (u32, u32),
-    ) -> Self::Output {
-        walk_and_count(self, pieces, idle, look_up)
-    }
-}
-
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn walk_and_count<C: Counter>(
-    games: LongGames<C>,
-    pieces: &mut Pieces,
-    idle: u32,
-    look_up: impl Fn(u32, usize) -> (u32, u32),
-) -> Option<Burst<C>> {
-    let (mut states, mut finished) = (pieces.states, 0);
-    let mut count = Count::new(games.kernel, *games.counters);
-    for throws in games.throws {
-        seq!(LANE in 0..8 {
-            let event;
-            (states[LANE], event) = look_up(states[LANE], throws[LANE].into());
-            let sums = count.add::<false>(LANE, event);
-            if event % 2 == 1 {
-                std::hint::cold_path();
-                (games.results[finished % RESULTS], finished) = (sums, finished + 1);
-            }
-        });
-    }
-    let (played, waiting) = (pieces.steps(idle), pieces.waiting.checked_sub(finished)?);
-    (*pieces, *games.counters) = (Pieces { states, waiting }, count.lanes);
-    Some(Burst { finished, maxima: count.maxima, played })
-}
-
-/// The totals of a burst's results.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-pub(crate) fn totals<C: Counter>(
-    results: &[Counters<C>],
-    maxima: Counters<C>,
-) -> [Totals; GAME_COUNTERS] {
-    let Some(mut least) = results.first().map(|first| first.0) else { return Default::default() };
-    let (mut sums, mut squares) = ([C::Wide::default(); 8], [C::Wide::default(); 8]);
-    for Counters(result) in results {
-        least = from_fn(|n| least[n].min(result[n]));
-        sums = from_fn(|n| sums[n] + result[n].widen());
-        squares = from_fn(|n| squares[n] + result[n].widen() * result[n].widen());
-    }
-    // An unfinished game's counter may be the maximum, but that game will finish with no less.
-    from_fn(|n| Totals {
-        min: least[n].get(),
-        max: maxima.0[n].get(),
-        sum: sums[n].into(),
-        squares: squares[n].into(),
-    })
 }

@@ -2,6 +2,8 @@
 
 mod batch;
 mod batches;
+mod count;
+mod counter;
 mod dice;
 mod event;
 mod kernel;

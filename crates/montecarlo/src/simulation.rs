@@ -7,8 +7,9 @@ use board_core::{Board, Graph, Seed, TooManyMoves, Watch};
 
 use crate::batch::play_batch;
 use crate::batches::{Batches, Player};
+use crate::counter::Counter;
 use crate::dice::{Dice, Generator};
-use crate::kernel::{Counter, Kernel};
+use crate::kernel::Kernel;
 use crate::longest::LongestTurn;
 use crate::statistics::{GAME_COUNTERS, Keep, Tally};
 use crate::table::Table;

@@ -4,8 +4,9 @@ use board_core::{Board, BoardBuilder, Graph, Jump, Luck, Overshoot, Penalty, Pos
 use rand::RngExt;
 
 use crate::batch::play_batch;
+use crate::counter::Counter;
 use crate::dice::{Dice, generator};
-use crate::kernel::{Counter, Kernel, LANES, Throws};
+use crate::kernel::{Kernel, LANES, Throws};
 use crate::longest::LongestTurn;
 use crate::statistics::{Keep, Tally, Totals};
 use crate::table::Table;
@@ -124,8 +125,9 @@ fn the_kernel_matches_a_plain_player_fed_the_same_rolls() {
     for seed in 0..300 {
         let mut random = generator(Seed(seed), 0);
         let mut pick = |below: u32| random.random_range(0..below);
-        let size = 5 + pick(60);
-        let sources: Vec<u32> = (1..size).filter(|_| pick(8) == 0).collect();
+        // A long board has its table packed in another way, and few wins in a burst.
+        let size = if seed % 15 == 0 { 600 + pick(1_500) } else { 5 + pick(60) };
+        let sources: Vec<u32> = (1..size).filter(|_| pick(8 + size / 40) == 0).collect();
         let jumps: Vec<Jump> =
             sources.into_iter().map(|from| Jump::new(from, pick(size + 1))).collect();
         let board = Board::builder(size)
