@@ -115,15 +115,18 @@ fn read_rows<'a>(
     check_spelling(&draft, &mentions).map(|()| draft)
 }
 
-/// A state that has no row absorbs, so a slip in its letter case would silently make one.
+/// A state that has no row absorbs, so a slip in its letter case, or a full stop, would silently make one.
 fn check_spelling(draft: &Draft, mentions: &[&Cell]) -> Result<(), Fault> {
     let mut spellings = FxHashMap::default();
     for (state, cell) in mentions.iter().enumerate() {
-        let Some(other) = spellings.insert(cell.0.to_lowercase(), state) else { continue };
+        let Some(other) = spellings.insert(cell.0.trim_end_matches('.').to_lowercase(), state)
+        else {
+            continue;
+        };
         if let Some(lone) = [state, other].into_iter().find(|&state| !draft.has_row(state)) {
             let [own, like] = [lone, state + other - lone].map(|state| clipped(&mentions[state].0));
             let cause = format!(
-                "`{own}` differs from `{like}` only in letter case; spell them alike, or add the row `{own},{own},1`"
+                "`{own}` differs from `{like}` only in letter case or a full stop; spell them alike, or add the row `{own},{own},1`"
             );
             return Err(Fault::at(draft.text, mentions[lone].1, cause));
         }

@@ -53,6 +53,7 @@ fn every_shape_gives_the_same_mean() {
 fn what_is_not_understood_whole_is_refused_with_its_cause() {
     for (text, cause) in [
         ("", "holds no chain"),
+        ("a,b,1/2\na,b.,1/2\nb,end,1\n", "`b.` differs from `b` only in"),
         ("# a, b\n", "holds no chain"),
         (
             "0.5,0.4\n0,1\n",
