@@ -3,7 +3,6 @@
 //! A segment numbers its own states: the swept ones, the inner hubs, the shared hubs, the exit,
 //! and then the outside states that it leads to. All but the swept are the front's columns.
 
-use std::array::from_fn;
 use std::ops::Range;
 
 use multiversion::multiversion;
@@ -12,7 +11,7 @@ use snl_base::Watch;
 use super::Halt;
 use super::factor::factor;
 use super::front::Front;
-use super::kernel::{narrow, zeros};
+use super::kernel::zeros;
 use super::plan::{Plan, Role};
 use super::remaining::{EXIT, Remaining, Rows};
 use super::sparse::SparseRows;
@@ -184,12 +183,11 @@ fn fill_front<F: Field, const W: usize>(
         for (lane, &(_, column)) in group.iter().enumerate() {
             panel[swept + column][lane] = field.one();
         }
-        let nothing = || from_fn(|_| field.widen(&field.zero()));
         for row in group[group.len() - 1].0..swept {
-            panel[row] = narrow(field, segment.rows.apply(field, row, nothing(), panel));
+            panel[row] = segment.rows.value(field, row, panel);
         }
         for hub in segment.hubs() {
-            let entries = narrow(field, segment.rows.apply(field, hub, nothing(), panel));
+            let entries = segment.rows.value(field, hub, panel);
             for (entry, &(_, column)) in entries.into_iter().zip(group) {
                 segment.front.entries[(hub - swept) * width + column] = entry;
             }

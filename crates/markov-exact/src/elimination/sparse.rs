@@ -162,6 +162,18 @@ impl<V: Number> SparseRows<V> {
         sums
     }
 
+    /// A row's weighted sum of `values`.
+    #[inline(always)]
+    pub fn value<F: Field<Value = V>, const W: usize>(
+        &self,
+        field: &F,
+        row: usize,
+        values: &[[V; W]],
+    ) -> [V; W] {
+        let nothing = lanes!(field.widen(&field.zero()), |_lane| field.widen(&field.zero()));
+        narrow(field, self.apply(field, row, nothing, values))
+    }
+
     /// Adds its share of `flow` to each of a row's targets that is among `values`.
     #[inline(always)]
     pub fn pass_on<F: Field<Value = V>>(&self, field: &F, row: usize, flow: &V, values: &mut [V]) {
