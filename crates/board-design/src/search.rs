@@ -318,7 +318,8 @@ impl Search<'_> {
             Some(_) => rounds.is_some_and(|rounds| wanted.shortfall(rounds) == 0.0),
             None => mean.exact().is_some_and(|mean| wanted.is_hit_by(mean)),
         };
-        let hit = hits_mean && spread.is_none_or(|(wanted, variance)| wanted.brackets(variance, 2));
+        let hits_spread = spread.is_some_and(|(wanted, variance)| wanted.brackets(variance, 2));
+        let hit = hits_mean && (stddev.is_none() || hits_spread);
         let mut tidiness = self.placement.tidiness.clone();
         jumps.iter().for_each(|&jump| tidiness.add(jump));
         let (blemishes, simulated_games) = (tidiness.blemishes(), simulated_games.flatten());

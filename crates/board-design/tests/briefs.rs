@@ -153,4 +153,9 @@ fn a_hold_square_stops_the_design_only_if_every_player_may_be_held() {
     let found = design(&brief, Watch::NONE).unwrap();
     let odds = board_analysis::odds(&found.board, &[Square(0); 2], Watch::NONE).unwrap();
     assert!(found.hit && (11.0..=12.0).contains(&odds.expected_rounds.unwrap()));
+
+    // One player's rolls have no finite spread there, so none can be hit.
+    (brief.stddev, brief.time) =
+        (Some("1..1000".parse().unwrap()), std::time::Duration::from_millis(300));
+    assert!(!design(&brief, Watch::NONE).unwrap().hit);
 }
