@@ -6,7 +6,7 @@ use snl_base::{
 use thiserror::Error;
 
 use crate::limits::{MAX_MOVES, MAX_STREAK_POSITIONS};
-use crate::{Board, Jump, Position, Square, Step, can_reach};
+use crate::{Board, Jump, Position, Square, Step};
 
 /// The game has too many positions and faces to tabulate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
@@ -187,9 +187,7 @@ impl Graph {
 
     /// For each state and the finish, whether a win is still possible.
     pub fn can_win(&self) -> Vec<bool> {
-        let mut won = vec![false; self.finish() + 1];
-        won[self.finish()] = true;
-        can_reach(won, |state| self.successors(state))
+        self.space.can_end()
     }
 
     /// For each state and the finish, whether play can reach it from the start.

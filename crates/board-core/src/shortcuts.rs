@@ -16,8 +16,6 @@ pub struct Shortcuts {
     pub landing_is_all: bool,
     /// Every roll is one turn.
     pub rolls_are_turns: bool,
-    /// No turn has more than one roll, though some may have none.
-    pub turns_are_single_rolls: bool,
     /// Pieces never affect each other.
     pub players_are_apart: bool,
 }
@@ -33,17 +31,13 @@ impl Board {
             square_is_all,
             landing_is_all: square_is_all,
             rolls_are_turns: again.is_empty(),
-            turns_are_single_rolls: again.is_empty(),
             players_are_apart: *meet == Meet::Share,
         };
         for (_, effect) in specials.all() {
             match effect {
                 Effect::Forward(_) | Effect::Back(_) | Effect::Needs(_) => {}
                 Effect::Repeat => shortcuts.landing_is_all = false,
-                Effect::Again => {
-                    (shortcuts.rolls_are_turns, shortcuts.turns_are_single_rolls) = (false, false)
-                }
-                Effect::Miss(_) => shortcuts.rolls_are_turns = false,
+                Effect::Again | Effect::Miss(_) => shortcuts.rolls_are_turns = false,
                 Effect::Hold => shortcuts.players_are_apart = false,
             }
         }

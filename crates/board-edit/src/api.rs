@@ -247,7 +247,7 @@ fn with_traps(game: &Game, table: Table) -> Option<String> {
 
 /// A `hold` square is no trap where another player can come to help.
 fn traps(game: &Game, table: Table) -> Vec<Square> {
-    match table.players > 1 && !game.always_ends() {
+    match table.players > 1 && game.board().holds().next().is_some() {
         true => Graph::traps_in_company(game.board()).unwrap_or_else(|_| game.graph().traps()),
         false => game.graph().traps(),
     }

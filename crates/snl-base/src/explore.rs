@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Cancelled, OutOfMemory, Watch, check_memory, threads};
+use crate::{Cancelled, OutOfMemory, Watch, can_reach, check_memory, threads};
 
 const UNSEEN: u32 = 0;
 
@@ -155,6 +155,14 @@ impl<S: State> StateSpace<S> {
     #[inline]
     pub fn successors(&self, number: usize) -> &[u32] {
         self.moves.get(number * self.width..(number + 1) * self.width).unwrap_or_default()
+    }
+
+    /// For each state and the end after them, whether that end can be reached. The process must have
+    /// no other.
+    pub fn can_end(&self) -> Vec<bool> {
+        let mut is_end = vec![false; self.states.len() + 1];
+        is_end[self.states.len()] = true;
+        can_reach(is_end, |state| self.successors(state))
     }
 
     /// The [`successors`](Self::successors) of every state, end to end, to be shared with a chain.

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod by_state;
 mod cells;
 mod components;
 mod decimal;
@@ -16,6 +17,7 @@ mod sum;
 pub mod threads;
 mod words;
 
+pub use by_state::ByState;
 pub use cells::{Cell, Cells};
 pub use components::Components;
 pub use decimal::Decimal;

@@ -1,5 +1,7 @@
 //! Which states of a directed graph can reach a goal, in linear time and without recursion.
 
+use crate::ByState;
+
 /// Marks every state from which a marked state can be reached.
 ///
 /// ```
@@ -21,24 +23,12 @@ pub fn can_reach<'a>(mut marks: Vec<bool>, successors: impl Fn(usize) -> &'a [u3
         return marks;
     }
 
-    let edges = || {
-        let from = |&state: &u32| successors(state as usize).iter().map(move |&to| (state, to));
-        unsettled.iter().flat_map(from)
-    };
-    let mut first = vec![0u32; marks.len() + 1];
-    edges().for_each(|(_, to)| first[to as usize] += 1);
-    for state in 1..first.len() {
-        first[state] += first[state - 1];
-    }
-    let mut sources = vec![0; first[marks.len()] as usize];
-    for (from, to) in edges() {
-        first[to as usize] -= 1;
-        sources[first[to as usize] as usize] = from;
-    }
+    let into = |&state: &u32| successors(state as usize).iter().map(move |&to| (to, state));
+    let sources = ByState::new(marks.len(), || unsettled.iter().flat_map(into));
 
     let mut stack: Vec<usize> = (0..marks.len()).filter(|&state| marks[state]).collect();
     while let Some(state) = stack.pop() {
-        for &from in &sources[first[state] as usize..first[state + 1] as usize] {
+        for &from in sources.of(state) {
             if !std::mem::replace(&mut marks[from as usize], true) {
                 stack.push(from as usize);
             }

@@ -7,7 +7,7 @@
 use board_core::Watch;
 use markov_exact::{BigRational, ChainBuilder, FloatSolver, RowSums, SolveError};
 use rustc_hash::FxHashMap;
-use snl_base::{Components, check_memory};
+use snl_base::{ByState, Components, check_memory};
 
 /// A roll after which the turn goes on: from, to and weight.
 pub(super) type Link = (u32, u32, u64);
@@ -36,29 +36,6 @@ struct Loop {
     solver: FloatSolver<'static>,
 }
 
-/// For each state, a list of something about its links.
-struct ByState<T> {
-    first: Vec<u32>,
-    items: Vec<T>,
-}
-
-impl<T: Copy + Default> ByState<T> {
-    fn new(states: usize, links: &[Link], entry: impl Fn(&Link) -> (u32, T)) -> Self {
-        let (mut first, mut items) = (vec![0; states + 1], vec![T::default(); links.len()]);
-        links.iter().for_each(|link| first[entry(link).0 as usize] += 1);
-        (0..states).for_each(|state| first[state + 1] += first[state]);
-        for (state, item) in links.iter().rev().map(entry) {
-            first[state as usize] -= 1;
-            items[first[state as usize] as usize] = item;
-        }
-        ByState { first, items }
-    }
-
-    fn of(&self, state: usize) -> &[T] {
-        &self.items[self.first[state] as usize..self.first[state + 1] as usize]
-    }
-}
-
 impl WithinTurn {
     /// From `links` whose weights are out of `total`.
     pub fn new(
@@ -68,8 +45,8 @@ impl WithinTurn {
         watch: Watch,
     ) -> Result<Self, SolveError> {
         check_memory((48 * links.len() + 32 * states) as f64)?;
-        let leaving = ByState::new(states, links, |&link| (link.0, link));
-        let sources = ByState::new(states, links, |link| (link.1, link.0));
+        let leaving = ByState::new(states, || links.iter().map(|&link| (link.0, link)));
+        let sources = ByState::new(states, || links.iter().map(|link| (link.1, link.0)));
         // A search against the links, from the top, leaves the states of a run one after another.
         let components = Components::of(states, (0..states).rev(), |state| sources.of(state));
 

@@ -85,7 +85,7 @@ impl Meet {
 impl Board {
     /// The `hold` squares.
     pub fn holds(&self) -> impl Iterator<Item = Square> {
-        self.specials().iter().filter(|(_, effect)| *effect == Effect::Hold).map(|pair| pair.0)
+        self.play.specials.with(&Effect::Hold)
     }
 
     /// The board on which a lone piece fares most like one of so many `players`: as if help always

@@ -51,8 +51,16 @@ pub struct Game {
     reached: OnceLock<Vec<bool>>,
     lifted: Lazy<Solver<'static>>,
     rational: Lazy<Solver<'static>>,
-    pub(super) turns: Lazy<Option<Turns>>,
+    turns: Lazy<Option<Turns>>,
     floats: Lazy<Floats>,
+}
+
+/// The game's own chain or its shorter one of `turns`, ready for questions.
+struct Posed<'a> {
+    solver: Box<dyn Solve + 'a>,
+    start: usize,
+    finish: usize,
+    turns: Option<&'a Turns>,
 }
 
 struct Floats {
@@ -150,8 +158,9 @@ impl Game {
                 Ok(self.rolls_left(watch)?[self.graph.start()].into())
             }
             (_, arithmetic) => {
-                let (solver, reward, start) = self.pose(statistic, arithmetic, watch)?;
-                Ok(solver.means_from(&reward, &[start])?.remove(0))
+                let chain = self.quickest_chain(arithmetic, watch)?;
+                let reward = self.reward_on(&chain, statistic)?;
+                Ok(chain.solver.means_from(&reward, &[chain.start])?.remove(0))
             }
         }
     }
@@ -167,25 +176,31 @@ impl Game {
             return Ok(Quantity::Infinite);
         }
         let arithmetic = self.settle(arithmetic, MEANS_IN_A_VARIANCE, watch)?;
-        let (solver, reward, start) = self.pose(statistic, arithmetic, watch)?;
-        Ok(solver.variances_from(&reward, &[start])?.remove(0))
+        let chain = self.quickest_chain(arithmetic, watch)?;
+        let reward = self.reward_on(&chain, statistic)?;
+        Ok(chain.solver.variances_from(&reward, &[chain.start])?.remove(0))
     }
 
-    /// The solver, reward and state that give a statistic of a whole game soonest.
-    fn pose<'a>(
-        &self,
-        statistic: Statistic,
+    /// The chain that gives a whole game's figures soonest, in an `arithmetic` that is settled.
+    fn quickest_chain<'a>(
+        &'a self,
         arithmetic: Arithmetic,
         watch: Watch<'a>,
-    ) -> Result<(Box<dyn Solve + 'a>, Reward, usize), SolveError> {
-        if let Some(turns) = Turns::serving(self, arithmetic, watch)? {
-            return Ok((
-                Box::new(turns.solver.watched(watch)),
-                turns.reward(statistic),
-                turns.start,
-            ));
+    ) -> Result<Posed<'a>, SolveError> {
+        if arithmetic == Arithmetic::Exact
+            && !self.board.shortcuts().square_is_all
+            && let Some(turns) = self.turns.get_or_make(|| Turns::of(self, watch))?
+        {
+            let (solver, Turns { start, finish, .. }) =
+                (Box::new(turns.solver.watched(watch)), turns);
+            return Ok(Posed { solver, start: *start, finish: *finish, turns: Some(turns) });
         }
-        Ok((self.solver(arithmetic, watch)?, self.reward_for(statistic)?, self.graph.start()))
+        let (start, finish) = (self.graph.start(), self.graph.finish());
+        Ok(Posed { solver: self.solver(arithmetic, watch)?, start, finish, turns: None })
+    }
+
+    fn reward_on(&self, chain: &Posed, statistic: Statistic) -> Result<Reward, SolveError> {
+        chain.turns.map_or_else(|| self.reward_for(statistic), |turns| Ok(turns.reward(statistic)))
     }
 
     /// The chance that the game ends.
@@ -194,18 +209,12 @@ impl Game {
         arithmetic: Arithmetic,
         watch: Watch,
     ) -> Result<Quantity, SolveError> {
-        let (start, finish) = (self.graph.start(), self.graph.finish());
-        if !self.can_win[start] || self.always_ends() {
-            return Ok(arithmetic.whole(self.can_win[start].into()));
+        let can_win = self.can_win[self.graph.start()];
+        if !can_win || self.always_ends() {
+            return Ok(arithmetic.whole(can_win.into()));
         }
-        let arithmetic = self.settle(arithmetic, 1, watch)?;
-        let mut chances = match Turns::serving(self, arithmetic, watch)? {
-            Some(turns) => {
-                turns.solver.watched(watch).absorptions_from(&[turns.finish], &[turns.start])?
-            }
-            None => self.solver(arithmetic, watch)?.absorptions_from(&[finish], &[start])?,
-        };
-        Ok(chances.remove(0))
+        let chain = self.quickest_chain(self.settle(arithmetic, 1, watch)?, watch)?;
+        Ok(chain.solver.absorptions_from(&[chain.finish], &[chain.start])?.remove(0))
     }
 
     /// The mean rolls left from each state, in floats. It is not a number for a state that play

@@ -51,20 +51,8 @@ pub(super) struct Turns {
 }
 
 impl Turns {
-    /// Those of `game`, if the arithmetic is one that they speed up.
-    pub fn serving<'a>(
-        game: &'a Game,
-        arithmetic: Arithmetic,
-        watch: Watch,
-    ) -> Result<Option<&'a Turns>, SolveError> {
-        if arithmetic != Arithmetic::Exact || game.board().shortcuts().square_is_all {
-            return Ok(None);
-        }
-        Ok(game.turns.get_or_make(|| Turns::of(game, watch))?.as_ref())
-    }
-
     /// None unless its fractions cost less than those of the game's own chain.
-    fn of(game: &Game, watch: Watch) -> Result<Option<Turns>, SolveError> {
+    pub fn of(game: &Game, watch: Watch) -> Result<Option<Turns>, SolveError> {
         if check_memory(BYTES_PER_MOVE * game.graph().moves().len() as f64).is_err() {
             return Ok(None);
         }

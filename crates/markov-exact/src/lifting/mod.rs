@@ -218,12 +218,10 @@ impl Lifting {
         let digits = bounds.digits().div_ceil(sets.len());
         let take =
             |prime| self.take_digits(series(prime), (digits, sets.len()), norms, wanted, watch);
-        let (own, helped) = match &self.helper {
-            Some(helper) => threads::with_spare_core(|| take(&self.prime), || take(helper)),
-            None => (take(&self.prime), None),
-        };
+        let help = || self.helper.as_ref().map(take);
+        let (own, helped) = threads::beside(self.helper.is_some(), || take(&self.prime), help);
         let mut kept = Vec::new();
-        for taken in [own].into_iter().chain(helped.or_else(|| self.helper.as_ref().map(take))) {
+        for taken in [own].into_iter().chain(helped) {
             match taken? {
                 Taken::Digits(digits) => kept.push(digits),
                 Taken::Short(one, all) => {

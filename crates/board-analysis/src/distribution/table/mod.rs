@@ -8,7 +8,7 @@ mod turn;
 
 use board_core::{Board, TableGraph, Watch};
 use markov_exact::{Chain, FloatSolver, Reward, SolveError};
-use snl_base::{can_reach, check_memory};
+use snl_base::check_memory;
 
 use super::motion::{Flow, Mass, Motion, OVERHEAD, Outlook, through};
 use super::within_turn::WithinTurn;
@@ -78,8 +78,7 @@ impl TableStepper {
 
 /// For each state and the finish, whether the game goes on and somebody can still win it.
 fn live_states(graph: &TableGraph) -> Vec<bool> {
-    let won = (0..=graph.finish()).map(|state| state == graph.finish()).collect();
-    let mut is_live = can_reach(won, |state| graph.space().successors(state));
+    let mut is_live = graph.space().can_end();
     is_live[graph.finish()] = false;
     is_live
 }
